@@ -16,4 +16,4 @@ mod store;
 mod wire;
 
 pub use server::{Error, Server};
-pub use settings::Settings;
+use settings::Settings;

@@ -34,8 +34,13 @@ pub struct Server {
 }
 
 impl Server {
-    /// Opens the store, and brings its schema up to date.
-    pub async fn open(settings: Settings) -> Result<Self, Error> {
+    /// Opens the store, and brings its schema up to date. The flags are those of `fray --help`,
+    /// such as `["--data-dir", "data"]`; the environment is not read.
+    pub async fn open(flags: impl IntoIterator<Item = impl Into<String>>) -> Result<Self, Error> {
+        Self::with(Settings::from_flags(flags)?).await
+    }
+
+    pub(crate) async fn with(settings: Settings) -> Result<Self, Error> {
         let cors = http::cors(&settings.cors_origins)?;
         let key = key::find_or_make(&settings)?;
         let location = settings.location()?;
@@ -53,8 +58,8 @@ impl Server {
     pub async fn throwaway() -> Result<Self, Error> {
         let scratch = tempfile::Builder::new().prefix("fray-").tempdir();
         let scratch = scratch.map_err(|e| Error::new(format!("cannot make a folder: {e}")))?;
-        let settings = Settings::from_flags(["--data-dir", &scratch.path().to_string_lossy()])?;
-        Ok(Self { scratch: Some(scratch), ..Self::open(settings).await? })
+        let server = Self::open(["--data-dir", &scratch.path().to_string_lossy()]).await?;
+        Ok(Self { scratch: Some(scratch), ..server })
     }
 
     /// The server key.
@@ -62,8 +67,8 @@ impl Server {
         &self.key
     }
 
-    /// Every route, to call in this process or to mount in a larger service.
-    pub fn router(&self) -> Router {
+    /// Every route, to call in this process. It is not public, or axum's version would be a promise.
+    pub(crate) fn router(&self) -> Router {
         self.router.clone()
     }
 

@@ -13,7 +13,7 @@ use crate::{
 /// How a [`Server`](crate::Server) runs. `fray --help` lists the settings.
 #[derive(Args, Clone)]
 #[command(about = None, long_about = None, args_override_self = true)]
-pub struct Settings {
+pub(crate) struct Settings {
     /// A Postgres URL. Without one, Fray uses its embedded store
     #[arg(long, env = "DATABASE_URL", hide_env_values = true, value_name = "URL")]
     database_url: Option<String>,
@@ -176,8 +176,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl Settings {
-    /// Reads flags as the command line takes them, such as `["--data-dir", "data"]`. The
-    /// environment is left out of it.
+    /// Reads flags as the command line takes them, and leaves the environment out of it.
     pub fn from_flags(flags: impl IntoIterator<Item = impl Into<String>>) -> Result<Self, Error> {
         let command = Self::augment_args(clap::Command::new("fray").no_binary_name(true));
         let command = command.mut_args(|arg| arg.env(None));

@@ -29,7 +29,7 @@ pub(super) async fn run(settings: Settings) -> Result<(), Error> {
     })?;
     let address = listener.local_addr().map_err(Error::new)?;
     let banner = banner(&settings, reachable(address))?;
-    let server = Server::open(settings).await?;
+    let server = Server::with(settings).await?;
     let stop = told_to_stop().map_err(Error::new)?;
     print(banner)?;
     tracing::info!(%address, version = env!("CARGO_PKG_VERSION"), "serving");

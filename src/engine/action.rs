@@ -9,8 +9,8 @@ use utoipa::ToSchema;
 use super::{
     Condition, Cost, Id, Label, Modifier, Name, Ruleset,
     house::{Effect, HouseCheck},
+    slots::{GamePosition, GameTerrain},
 };
-use crate::wire::{GamePosition, GameTerrain};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged, bound = "")]

@@ -9,7 +9,7 @@ use super::{
     Ruleset, State, house::Vocabulary, refusal, unknown_combatant,
 };
 
-const LONGEST_ID: usize = 128;
+pub(super) const LONGEST_ID: usize = 128;
 
 /// Refuses an id that would not stand in a URL as it is.
 pub fn check_id(id: &str) -> Result<(), Refusal> {
@@ -24,12 +24,12 @@ pub fn check_id(id: &str) -> Result<(), Refusal> {
     ))
 }
 
-/// A readable id: `Kira O'Dóna` is `kira-odona`.
-pub(super) fn slug(name: &str) -> String {
+/// A name as an id of at most `longest` characters: `Kira O'Dóna` is `kira-odona`.
+pub fn slug(name: &str, longest: usize) -> Option<String> {
     let ascii = deunicode::deunicode(name).to_ascii_lowercase().replace('\'', "");
     let words = ascii.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let slug: String = words.collect::<Vec<_>>().join("-").chars().take(LONGEST_ID / 2).collect();
-    if slug.is_empty() { "combatant".into() } else { slug.trim_end_matches('-').into() }
+    let slug: String = words.collect::<Vec<_>>().join("-").chars().take(longest).collect();
+    (!slug.is_empty()).then(|| slug.trim_end_matches('-').into())
 }
 
 impl Limits {

@@ -62,7 +62,7 @@ impl<R: Ruleset> Cx<'_, R> {
         kind: Option<Name>,
         by: Agent,
     ) {
-        let Plan { cost, targets, roll, attack, frame, name, description, .. } = plan;
+        let Plan { cost, targets, roll, attack, ends_turn, frame, name, description, .. } = plan;
         let action = name.unwrap_or_else(|| "action".into());
         if attack && self.state().table().reveal_on_attack {
             self.set_hidden(actor, false);
@@ -80,6 +80,9 @@ impl<R: Ruleset> Cx<'_, R> {
         });
         for (pool, amount) in cost.iter() {
             self.adjust(actor, pool, amount.saturating_neg(), super::COST);
+        }
+        if ends_turn {
+            self.end_turn_afterwards(actor);
         }
         if let Some(frame) = frame {
             self.begin(Task::Game(frame), Some(trigger));

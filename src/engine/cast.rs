@@ -39,6 +39,7 @@ impl<R: Ruleset> Cx<'_, R> {
         recruits: Vec<Recruit<R>>,
         start: bool,
     ) -> Result<(), Refusal> {
+        self.mark().pending().undo_to = None;
         self.configure(config)?;
         self.enlist(recruits, |index| format!("/combatants/{index}"))?;
         if start { self.start(CoreEvent::Started {}) } else { Ok(()) }
@@ -124,6 +125,12 @@ impl<R: Ruleset> Cx<'_, R> {
             |trigger: &super::Trigger| trigger.actor == *id || trigger.targets == [id.clone()];
         self.void("called_off", |slot| slot.trigger.as_ref().is_some_and(rests_on));
         self.end_turn(id);
+        let is_bound = |held: &Condition| {
+            R::CONDITIONS.iter().any(|info| info.bound && held.is_from(info.name, id))
+        };
+        for bearer in self.state().in_order(|bearer| bearer.conditions.iter().any(is_bound)) {
+            self.end_conditions(&bearer, "left", is_bound);
+        }
         R::leaving(self, id);
         self.core(CoreEvent::Left { combatant: id.clone() });
         self.pending().forget(id);
@@ -147,7 +154,8 @@ impl<R: Ruleset> State<R> {
             }
             return Ok(id.clone());
         }
-        let stem = super::slug(&recruit.stated.name);
+        let stem = super::slug(&recruit.stated.name, super::LONGEST_ID / 2);
+        let stem = stem.unwrap_or_else(|| "combatant".into());
         let (mut id, mut number) = (Id::from(stem.as_str()), 1);
         while self.used_ids.contains(&id) || chosen.contains(&id) {
             number += 1;

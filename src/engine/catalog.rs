@@ -31,11 +31,14 @@ pub struct ConditionInfo {
     /// Whether its rank is one of a foe's numbers, or it is a choice that foes keep secret.
     #[serde(skip)]
     pub private: bool,
+    /// Whether it ends when its source leaves the fight.
+    #[serde(skip)]
+    pub bound: bool,
 }
 
 impl ConditionInfo {
     pub const fn new(name: &'static str, summary: &'static str) -> Self {
-        Self { name, summary, lasting: false, per_source: false, private: false }
+        Self { name, summary, lasting: false, per_source: false, private: false, bound: false }
     }
 
     pub const fn lasting(self) -> Self {
@@ -43,7 +46,11 @@ impl ConditionInfo {
     }
 
     pub const fn per_source(self) -> Self {
-        Self { per_source: true, ..self }
+        Self { per_source: true, ..self.bound() }
+    }
+
+    pub const fn bound(self) -> Self {
+        Self { bound: true, ..self }
     }
 
     pub const fn private(self) -> Self {

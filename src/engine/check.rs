@@ -20,11 +20,15 @@ impl Cost {
     }
 
     pub fn and(mut self, pool: &str, amount: i32) -> Self {
+        self.add(pool, amount);
+        self
+    }
+
+    pub fn add(&mut self, pool: &str, amount: i32) {
         if amount != 0 {
             let total = self.0.entry(pool.into()).or_default();
             *total = total.saturating_add(amount);
         }
-        self
     }
 
     pub fn get(&self, pool: &str) -> i32 {
@@ -60,6 +64,8 @@ pub struct Plan<R: Ruleset> {
     /// Whether it opens its actor's turn. That comes first, so the cost is paid from what the
     /// start of the turn leaves.
     pub opens_turn: bool,
+    /// Whether its actor's turn ends once it has resolved.
+    pub ends_turn: bool,
     /// What resolves it. An answer that only changes the frame that asked needs none.
     pub frame: Option<R::Frame>,
     /// What the log calls it, if not by its type.
@@ -76,23 +82,19 @@ impl<R: Ruleset> Plan<R> {
             roll: None,
             attack: false,
             opens_turn: false,
+            ends_turn: false,
             frame: None,
             name: None,
             description: None,
         }
     }
 
+    pub fn end_of_turn() -> Self {
+        Self { ends_turn: true, ..Self::new(Cost::default()) }
+    }
+
     pub fn frame(self, frame: R::Frame) -> Self {
         Self { frame: Some(frame), ..self }
-    }
-
-    pub fn target(mut self, target: &Id) -> Self {
-        self.targets.push(target.clone());
-        self
-    }
-
-    pub fn attacking(self, target: &Id) -> Self {
-        Self { attack: true, ..self.target(target) }
     }
 
     pub fn roll(self, roll: RollRequest) -> Self {
@@ -186,6 +188,11 @@ impl<'a, R: Ruleset> Check<'a, R> {
     /// Whether the actor may take one of the game's actions: the whole verdict, costs included.
     pub fn allows(&self, action: &R::Action) -> bool {
         self.plan(&Action::Game(action.clone())).is_ok()
+    }
+
+    /// The action, if it is [allowed](Self::allows).
+    pub fn if_allowed<A: Clone + Into<R::Action>>(&self, action: A) -> Option<A> {
+        self.allows(&action.clone().into()).then_some(action)
     }
 
     /// The one source of legality.

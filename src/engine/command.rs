@@ -102,7 +102,12 @@ impl<R: Ruleset> Fight<R> {
             Command::TimeOut(prompt) => cx.time_out(prompt, caller)?,
             Command::Play { everyone } => cx.play(everyone, caller)?,
             Command::Edit(id, revision) => cx.edit(&id, *revision, caller)?,
-            other => caller.must_be_gm("do this").and_then(|()| cx.arrange(other))?,
+            _ if !caller.seat.is_gm() => caller.must_be_gm("do this")?,
+            Command::Create { config, recruits, start } => cx.create(config, recruits, start)?,
+            Command::Join(recruit) => cx.mark().enlist(vec![*recruit], |_| String::new())?,
+            Command::Leave(id) => cx.mark().leave(&id)?,
+            Command::Configure(config) => cx.mark().configure(config)?,
+            Command::Undo { past, fresh_dice } => cx.mark().undo(past, fresh_dice),
         }
         cx.run()?;
         cx.bound_automatic_play();
@@ -125,28 +130,8 @@ impl<R: Ruleset> Fight<R> {
 }
 
 impl<R: Ruleset> Cx<'_, R> {
-    fn arrange(&mut self, command: Command<R>) -> Result<(), Refusal> {
-        self.mark();
-        match command {
-            Command::Create { config, recruits, start } => {
-                self.pending().undo_to = None;
-                self.create(config, recruits, start)
-            }
-            Command::Join(recruit) => self.enlist(vec![*recruit], |_| String::new()),
-            Command::Leave(id) => self.leave(&id),
-            Command::Configure(config) => self.configure(config),
-            Command::Undo { past, fresh_dice } => {
-                self.undo(past, fresh_dice);
-                Ok(())
-            }
-            Command::Submit(_) | Command::Edit(..) | Command::TimeOut(_) | Command::Play { .. } => {
-                Ok(())
-            }
-        }
-    }
-
     /// Notes that this command stands by itself, answering no prompt: an undo takes it back whole.
-    pub(super) fn mark(&mut self) {
+    pub(super) fn mark(&mut self) -> &mut Self {
         let (version, automatic) = (self.fight.version, self.by == Agent::Automatic);
         let pending = self.pending();
         // Undoing an automatic move alone would only have it made again.
@@ -157,5 +142,6 @@ impl<R: Ruleset> Cx<'_, R> {
             (pending.chain, pending.triggered) = (version, 0);
         }
         self.chain = version;
+        self
     }
 }

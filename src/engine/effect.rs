@@ -33,6 +33,10 @@ impl Condition {
         Self { source: Some(source.clone()), ..self }
     }
 
+    pub fn is_from(&self, name: &str, source: &Id) -> bool {
+        self.name == name && self.source.as_ref() == Some(source)
+    }
+
     pub fn until(self, until: Until) -> Self {
         Self { until: Some(until), ..self }
     }

@@ -36,6 +36,7 @@ mod secrets;
 mod set;
 mod settings;
 mod sight;
+pub mod slots;
 mod standing;
 mod state;
 mod submit;

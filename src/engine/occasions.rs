@@ -88,10 +88,10 @@ impl<R: Ruleset> Fight<R> {
         actor: &Id,
         limits: &Limits,
     ) -> Option<(Action<R>, Plan<R>)> {
-        let occasion @ Occasion::Answer { frame, kind } = self.game_occasion(depth, actor)? else {
+        let occasion @ Occasion::Answer { frame, .. } = self.game_occasion(depth, actor)? else {
             return None;
         };
-        let action = Action::Game(R::default_answer(frame, kind, actor)?);
+        let action = Action::Game(R::default_answer(frame, actor)?);
         let plan =
             self.with_check(&self.state, actor, occasion, (Caller::gm(limits), false), |check| {
                 check.plan(&action)

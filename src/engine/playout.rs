@@ -20,7 +20,7 @@ const MOVES_IN_A_ROUND: usize = 500;
 /// Who plays a side: the game's `policy` (the default), or a pick at `random` among the options.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Player {
+pub enum Strategy {
     #[default]
     Policy,
     Random,
@@ -29,8 +29,8 @@ pub enum Player {
 /// How every playout of one simulation is played.
 #[derive(Clone, Copy, Debug)]
 pub struct Terms {
-    pub heroes: Player,
-    pub foes: Player,
+    pub heroes: Strategy,
+    pub foes: Strategy,
     pub max_rounds: u32,
     pub limits: Limits,
 }
@@ -126,7 +126,7 @@ impl<R: Ruleset> Fight<R> {
         if self.state.progress.status == Status::Setup {
             return Ok(Some(Submission::new(None, Action::Order(Order::Start {}), None)));
         }
-        if terms.heroes == Player::Policy && terms.foes == Player::Policy {
+        if terms.heroes == Strategy::Policy && terms.foes == Strategy::Policy {
             return Ok(None);
         }
         let (actor, prompt) = match self.cue(true) {
@@ -137,7 +137,7 @@ impl<R: Ruleset> Fight<R> {
             Some(Cue::Prompt(_)) | None => return Ok(None),
         };
         let is_hero = self.state.get(&actor).is_some_and(|found| found.side == Side::Heroes);
-        if (if is_hero { terms.heroes } else { terms.foes }) == Player::Policy {
+        if (if is_hero { terms.heroes } else { terms.foes }) == Strategy::Policy {
             return Ok(None);
         }
         let caller = Caller::gm(&terms.limits);

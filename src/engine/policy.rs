@@ -2,7 +2,7 @@
 
 use super::{
     Action, Agent, Answer, Asks, Caller, Code, CommonAction, CoreEvent, Cx, Fight, Id, Open, Plan,
-    PromptKey, Refusal, Ruleset, Status, Submission, Task, house::HouseFrame, refusal,
+    PromptKey, Refusal, Ruleset, Status, Submission, refusal,
 };
 
 /// What the policy is to decide.
@@ -124,7 +124,7 @@ impl<R: Ruleset> Cx<'_, R> {
         let plan = self.fight.consult(actor, None, caller, R::idle);
         self.mark();
         self.pending().closed.clear();
-        self.begin(Task::House(HouseFrame::EndTurn(actor.clone())), None);
+        self.end_turn_afterwards(actor);
         match plan {
             Some((_, plan)) => self.act(actor, Plan { opens_turn: true, ..plan }, None),
             None => self.start_turn(actor),

@@ -121,7 +121,7 @@ pub trait Ruleset: Clone + Debug + Default + PartialEq + Send + Sync + 'static {
     fn validate(state: &State<Self>) -> Result<(), Refusal>;
     /// Whether a combatant still counts for its side.
     fn is_standing(combatant: &Combatant<Self>) -> bool;
-    /// How much fight is left in a combatant, as a value and a maximum.
+    /// How much fight is left in a combatant who is standing, as a value and a maximum.
     fn vigor(combatant: &Combatant<Self>) -> (i32, i32);
 
     // Turns. A hook may emit events, and [`push`](Cx::push) a frame if it needs dice.
@@ -131,8 +131,8 @@ pub trait Ruleset: Clone + Debug + Default + PartialEq + Send + Sync + 'static {
     /// Called whenever nobody is left to act, so also at the start, in round 0. It leads to
     /// [`Cx::start_round`], at once or from a frame that rolls for the order.
     fn next_round(cx: &mut Cx<Self>);
-    fn turn_started(cx: &mut Cx<Self>, id: &Id);
-    fn turn_ending(cx: &mut Cx<Self>, id: &Id);
+    fn turn_started(_cx: &mut Cx<Self>, _id: &Id) {}
+    fn turn_ending(_cx: &mut Cx<Self>, _id: &Id) {}
     /// Whether the open turn ends by itself, now that nothing is left to resolve.
     fn turn_is_over(state: &State<Self>, combatant: &Combatant<Self>) -> bool;
     /// What a combatant does when its time runs out. Its turn then ends, whatever this is.
@@ -140,8 +140,9 @@ pub trait Ruleset: Clone + Debug + Default + PartialEq + Send + Sync + 'static {
     /// Gives a newcomer to a started fight its place; the engine has put it last in the order,
     /// with no turn in this round. Someone may join while the opening rolls are still awaited.
     fn joined(cx: &mut Cx<Self>, id: &Id);
-    /// Ends whatever rests on `id`, who is about to be removed.
-    fn leaving(cx: &mut Cx<Self>, id: &Id);
+    /// Ends whatever rests on `id`, who is about to be removed, beyond the conditions that are
+    /// [`bound`](ConditionInfo::bound) to it.
+    fn leaving(_cx: &mut Cx<Self>, _id: &Id) {}
     /// Brings what follows from pools, conditions and positions into line: who is down, which
     /// holds have broken. Called after every chain, edit, order and house effect, in any status.
     fn reconcile(cx: &mut Cx<Self>);
@@ -156,7 +157,9 @@ pub trait Ruleset: Clone + Debug + Default + PartialEq + Send + Sync + 'static {
     /// an action type is legal, one must be proposed. Propose the illegal too, for their reasons.
     fn menu(check: &Check<Self>, menu: &mut Menu<Self>);
     /// What a pass means in a window of `frame`, if not doing nothing.
-    fn default_answer(frame: &Self::Frame, kind: &Name, actor: &Id) -> Option<Self::Action>;
+    fn default_answer(_frame: &Self::Frame, _actor: &Id) -> Option<Self::Action> {
+        None
+    }
     /// Tells the frame that asked of an answer, once it is paid for and before its own frame runs.
     fn answered(frame: &mut Self::Frame, actor: &Id, action: &Self::Action, cx: &mut Cx<Self>);
     /// Takes one step. `None` means that the action is lost, as when someone it needs has left.
@@ -189,6 +192,9 @@ pub trait Ruleset: Clone + Debug + Default + PartialEq + Send + Sync + 'static {
     }
 
     // What viewers see.
+
+    /// The types of its events that only keep the books. Nobody is told them, and the spec omits them.
+    const UNTOLD: &'static [&'static str] = &[];
 
     /// It may depend on nothing but its arguments, since it is sent only when they change.
     fn fighter_view(combatant: &Combatant<Self>, sight: &Sight<Self>) -> Self::FighterView;

@@ -6,9 +6,12 @@ use indexmap::IndexMap;
 
 use super::{
     Code, Combatant, Condition, Config, CoreEvent, Cx, Event, Id, Label, Name, Order, RecordEvent,
-    Refusal, Ruleset, Status, house::Vocabulary, refusal, unknown_combatant,
+    Refusal, Ruleset, Status,
+    house::Vocabulary,
+    refusal,
+    slots::{GameTerrain, Slot},
+    unknown_combatant,
 };
-use crate::wire::{GameTerrain, Slot};
 
 const CAUSE: &str = "ruling";
 

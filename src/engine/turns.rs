@@ -1,7 +1,8 @@
 //! Rounds, turns and the end of the fight: what happens when nothing is left to resolve.
 
 use super::{
-    Boundary, Combatant, CoreEvent, Cx, Id, Ruleset, Side, State, Status, TurnStyle, Until,
+    Boundary, Combatant, CoreEvent, Cx, Id, Ruleset, Side, State, Status, Task, TurnStyle, Until,
+    house::HouseFrame,
 };
 
 impl<R: Ruleset> Cx<'_, R> {
@@ -31,6 +32,11 @@ impl<R: Ruleset> Cx<'_, R> {
             R::turn_ending(self, id);
             self.core(CoreEvent::TurnEnded { combatant: id.clone() });
         }
+    }
+
+    /// Ends `id`'s turn once all that is begun after this call has resolved.
+    pub(super) fn end_turn_afterwards(&mut self, id: &Id) {
+        self.begin(Task::House(HouseFrame::EndTurn(id.clone())), None);
     }
 
     /// Closes `id`'s open turn as if it had not begun. It comes up again at its place in the order.

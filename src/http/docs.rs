@@ -39,10 +39,6 @@ async fn asset(At(name): At<String>) -> Result<Response> {
 
 fn file(name: &str) -> Result<SwaggerFile<'static>> {
     let missing = || Problem::new(Code::NOT_FOUND, "There is no such file.");
-    // A debug build reads the files from disk, where a name must not lead elsewhere.
-    if name.contains(['/', '\\']) {
-        return Err(missing());
-    }
     let config = Config::from("/openapi.json").validator_url("none").doc_expansion("none");
     utoipa_swagger_ui::serve(name, Arc::new(config)).map_err(failure)?.ok_or_else(missing)
 }

@@ -1,6 +1,4 @@
 //! The table page, from files inside the binary. It is no part of the API, which is all it uses.
-//!
-//! A debug build reads the files from the checkout instead, so an edit needs only a reload.
 
 use std::sync::Arc;
 
@@ -43,8 +41,7 @@ async fn asset(At(name): At<String>, headers: HeaderMap) -> Result<Response> {
 
 fn send(name: &str, request: &HeaderMap) -> Result<Response> {
     let missing = || Problem::new(Code::NOT_FOUND, "There is no such file.");
-    let listed = Files::iter().find(|file| file == name).ok_or_else(missing)?;
-    let file = Files::get(&listed).ok_or_else(missing)?;
+    let file = Files::get(name).ok_or_else(missing)?;
     let tag = format!("\"{}\"", BASE64_URL_SAFE_NO_PAD.encode(file.metadata.sha256_hash()));
     let headers = [
         (header::CONTENT_TYPE, content_type(name)),

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
 use super::{
-    Referee, Result, Token, failure, now, random,
+    Referee, Result, failure, now, random,
     seats::{Hash, Seat},
     table::{Table, Tip},
 };
@@ -15,7 +15,7 @@ use crate::{
     engine::Code,
     game::{Encounter, Game, Viewer},
     store::Key,
-    wire::{Problem, Role},
+    wire::{Problem, Role, Token},
 };
 
 const TOKEN_PREFIX: &str = "fray_";

@@ -1,8 +1,5 @@
 //! Stored characters, and copying them into and out of fights.
 
-use serde::Serialize;
-use utoipa::ToSchema;
-
 use super::{
     Access, Credential, Referee, Result, Visit, encounters::chosen_or_random, failure, json,
     listing::bad_cursor,
@@ -11,17 +8,8 @@ use crate::{
     engine::{Code, Id, check_id},
     game::{Game, Viewer},
     store::{Change, Retry},
-    wire::{Character, NewCharacter, NewCombatant, Problem},
+    wire::{CharacterPage, NewCharacter, NewCombatant, Problem},
 };
-
-/// A page of characters, in the order of their ids.
-#[derive(Serialize, ToSchema)]
-pub(crate) struct CharacterPage {
-    characters: Vec<Character>,
-    /// The `cursor` of the next page. It is null on the last.
-    #[schema(required)]
-    next: Option<String>,
-}
 
 type AnyGame = &'static dyn Game;
 

@@ -2,41 +2,18 @@
 
 use std::{borrow::Cow, collections::BTreeSet};
 
-use chrono::{DateTime, Utc};
+use chrono::DateTime;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
-use utoipa::ToSchema;
 
 use super::{Referee, Result, encounters::made_at, failure, json};
 use crate::{
     engine::{Code, Status},
     game::Encounter,
     store::{Card, Filter, Key, Listed},
-    wire::Problem,
+    wire::{EncounterPage, EncounterSummary, Problem},
 };
-
-/// A page of encounters, newest first.
-#[derive(Serialize, ToSchema)]
-pub(crate) struct EncounterPage {
-    encounters: Vec<EncounterSummary>,
-    /// The `cursor` of the next page. It is null on the last.
-    #[schema(required)]
-    next: Option<String>,
-}
-
-/// An encounter in a list.
-#[derive(Serialize, ToSchema)]
-struct EncounterSummary {
-    id: String,
-    ruleset: String,
-    name: String,
-    status: Status,
-    version: u64,
-    created_at: DateTime<Utc>,
-    #[schema(required)]
-    metadata: Option<Value>,
-}
 
 /// Which encounters to list.
 pub(crate) struct Search<'a> {

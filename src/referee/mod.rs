@@ -25,13 +25,11 @@ mod writing;
 use std::{sync::Arc, time::Duration};
 
 pub(crate) use access::{Access, Credential, Need, Visit};
-pub(crate) use characters::CharacterPage;
 pub(crate) use following::Follower;
-pub(crate) use listing::{EncounterPage, Search};
+pub(crate) use listing::Search;
 pub(crate) use retries::Attempt;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
-pub(crate) use tokens::{IssuedToken, NewToken, Token, TokenList, TokenPatch};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 pub(crate) use transfer::Export;
@@ -62,8 +60,8 @@ pub(crate) struct Referee {
     news: following::News,
     tasks: TaskTracker,
     workers: Arc<Semaphore>,
-    /// An import holds its whole log in memory, so they take turns.
     queues: speculation::Queues,
+    /// An import holds its whole log in memory, so they take turns.
     importing: Arc<Semaphore>,
     /// The bytes of large bodies that may be held as trees of JSON, which are many times larger.
     parsing: Arc<Semaphore>,

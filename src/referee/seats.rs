@@ -8,12 +8,12 @@ use std::{
 
 use parking_lot::Mutex;
 
-use super::{Result, Token, failure};
+use super::{Result, failure};
 use crate::{
     Settings,
     engine::Code,
     game::{Millis, Viewer},
-    wire::Problem,
+    wire::{Problem, Token},
 };
 
 /// The SHA-256 of a token, which is all that is kept of it.

@@ -1,83 +1,18 @@
 //! Making, changing and revoking an encounter's tokens. They are outside the log.
 
 use chrono::{DateTime, Utc};
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use utoipa::ToSchema;
 
 use super::{Access, Referee, Result, Visit, access::mint, json, now, random_id, seats::Hash};
 use crate::{
     engine::{Code, Id, Refusal, refusal},
     game::{Millis, Viewer},
     store::{Change, Retry},
-    wire::Role,
+    wire::{IssuedToken, NewToken, Role, Token, TokenList, TokenPatch},
 };
 
 /// How many expired tokens each change clears away.
 const SWEEP: usize = 8;
-
-/// A seat to make a token for.
-#[derive(Clone, Deserialize, ToSchema)]
-#[schema(examples(json!({"role": "player", "combatants": ["kira"], "name": "Sam"})))]
-pub(crate) struct NewToken {
-    role: Role,
-    /// Those that a player controls.
-    combatants: Option<Vec<Id>>,
-    /// Whose it is, for the GM's list.
-    name: Option<String>,
-    /// Sees what its role sees, and can change nothing.
-    read_only: Option<bool>,
-    /// Seconds from now until it stops working. The default is never.
-    #[schema(minimum = 0.001, maximum = 315360000)]
-    expires_in: Option<f64>,
-    /// The same, as a time.
-    expires_at: Option<DateTime<Utc>>,
-}
-
-/// A JSON merge patch on a token: a field left out is kept, and `null` resets one.
-#[derive(Clone, Deserialize, ToSchema)]
-#[schema(examples(json!({"combatants": ["kira", "wolf"]})))]
-pub(crate) struct TokenPatch {
-    role: Option<Role>,
-    /// Replaces the whole list.
-    combatants: Option<Vec<Id>>,
-    name: Option<String>,
-    read_only: Option<bool>,
-    /// Seconds from now until it stops working.
-    #[schema(minimum = 0.001, maximum = 315360000)]
-    expires_in: Option<f64>,
-    expires_at: Option<DateTime<Utc>>,
-}
-
-/// A seat at an encounter. The token itself is shown only once, when it is made.
-#[derive(Clone, Serialize, Deserialize, ToSchema)]
-pub(crate) struct Token {
-    /// No secret: it names the seat in `?as=` and in each entry's `by`.
-    pub id: String,
-    role: Role,
-    combatants: Vec<Id>,
-    #[schema(required)]
-    name: Option<String>,
-    read_only: bool,
-    created_at: DateTime<Utc>,
-    #[schema(required)]
-    expires_at: Option<DateTime<Utc>>,
-}
-
-/// A new seat, with its token.
-#[derive(Serialize, ToSchema)]
-pub(crate) struct IssuedToken {
-    /// The secret to send as `Authorization: Bearer`. Fray keeps only its hash.
-    token: String,
-    #[serde(flatten)]
-    seat: Token,
-}
-
-/// The tokens that still work, oldest first.
-#[derive(Serialize, ToSchema)]
-pub(crate) struct TokenList {
-    tokens: Vec<Token>,
-}
 
 impl Token {
     pub(super) fn viewer(&self) -> Viewer {

@@ -48,7 +48,9 @@ pub fn fill<R: Ruleset>() -> Components {
         game.variants::<Notice>("Event"),
         game.variants::<R::Event>(&game.name::<GameEvent>()),
     ];
-    let events = events.concat().into_iter().map(|event| game.with_text(&event)).collect();
+    let is_told = |event: &&Value| tag(event).is_none_or(|kind| !R::UNTOLD.contains(&kind));
+    let events = events.iter().flatten().filter(is_told).map(|event| game.with_text(event));
+    let events = events.collect();
     let settings =
         [game.components.collect::<TableSettings>(), game.components.collect::<R::Settings>()];
 

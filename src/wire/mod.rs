@@ -5,22 +5,26 @@
 
 mod catalog;
 mod character;
+mod listing;
 mod options;
 mod preview;
 mod problem;
 mod setup;
 mod simulation;
-mod slots;
 mod submission;
+mod token;
 mod view;
 
 pub use catalog::*;
 pub use character::*;
+pub use listing::*;
 pub use options::*;
 pub use preview::*;
 pub use problem::*;
 pub use setup::*;
 pub use simulation::*;
-pub use slots::*;
 pub use submission::*;
+pub use token::*;
 pub use view::*;
+
+pub use crate::engine::slots::*;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::Setup;
-use crate::engine::{Id, Label, Name, Player, Side};
+use crate::engine::{Id, Label, Name, Side, Strategy};
 
 /// A fight to play out many times.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -20,8 +20,8 @@ pub struct NewSimulation {
     /// After this many rounds a fight is undecided. The default is 100.
     #[schema(minimum = 1, maximum = 10000)]
     pub max_rounds: Option<u32>,
-    pub heroes: Option<Player>,
-    pub foes: Option<Player>,
+    pub heroes: Option<Strategy>,
+    pub foes: Option<Strategy>,
 }
 
 /// How the fights went. The figures describe automatic play, not that of a real party.

@@ -92,7 +92,7 @@ pub struct Situation {
     pub winner: Option<Side>,
     /// 0 until the first round starts.
     pub round: u32,
-    /// The game's name for this round, if its rounds differ.
+    /// The game's name for this round, if its rounds differ, such as `heroes` or `foes`.
     #[schema(required)]
     pub phase: Option<Name>,
     /// Who may take a turn now.

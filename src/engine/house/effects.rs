@@ -27,7 +27,7 @@ pub enum HouseFrame {
     Effects(Aftermath),
     /// A window for abilities that an event, the GM or a `grant` has set off.
     Offer(Vec<(Id, Invitation)>),
-    /// Ends an idle turn, once whatever was done in it has resolved.
+    /// Ends a turn, once whatever was done in it has resolved.
     EndTurn(Id),
 }
 

@@ -10,8 +10,8 @@ use crate::{
         caller::Keyed,
         params::{self, At, RetryKey, Ruleset, RulesetPath},
     },
-    referee::{CharacterPage, Result},
-    wire::{Character, CharacterPatch, NewCharacter},
+    referee::Result,
+    wire::{Character, CharacterPage, CharacterPatch, NewCharacter},
 };
 
 #[derive(Deserialize, IntoParams)]

@@ -13,8 +13,8 @@ use crate::{
         caller::{Call, Keyed},
         params::{self, AsSeat, EncounterPath, RetryKey, Ruleset, RulesetPath},
     },
-    referee::{EncounterPage, Need, Result, Search},
-    wire::{EncounterPatch, Entry, Problem, Setup, View},
+    referee::{Need, Result, Search},
+    wire::{EncounterPage, EncounterPatch, Entry, Problem, Setup, View},
 };
 
 #[derive(Deserialize, IntoParams)]

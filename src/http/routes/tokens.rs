@@ -11,7 +11,8 @@ use crate::{
         caller::Call,
         params::{AsSeat, At, EncounterPath, RetryKey},
     },
-    referee::{IssuedToken, Need, NewToken, Result, Token, TokenList, TokenPatch},
+    referee::{Need, Result},
+    wire::{IssuedToken, NewToken, Token, TokenList, TokenPatch},
 };
 
 #[derive(Deserialize, IntoParams)]

@@ -59,7 +59,8 @@ pub const CONDITIONS: &[ConditionInfo] = &[
     ConditionInfo::new(
         AIMING,
         "The rank is added in dice to the next attack, if it is a missile at the source.",
-    ),
+    )
+    .bound(),
     ConditionInfo::new(
         BLINDED,
         "Cannot see: close attacks are at +2 difficulty, and missiles are ruled out.",

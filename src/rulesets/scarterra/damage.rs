@@ -71,7 +71,7 @@ impl Harm {
                 cx.emit(Event::Damaged {
                     combatant,
                     damage,
-                    levels: Some(levels),
+                    amount: Some(levels),
                     soaked: Some(soaked),
                 });
                 health::mark(cx, &self.target, damage, levels, &self.cause);

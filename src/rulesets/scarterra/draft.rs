@@ -29,10 +29,6 @@ impl<'a> Draft<'a> {
         Self { check, judge: Judge::new(check), cost: Cost::default(), sequence, description: None }
     }
 
-    fn charge(&mut self, pool: &str, amount: i32) {
-        self.cost = std::mem::take(&mut self.cost).and(pool, amount);
-    }
-
     /// Pays for `parts` with the slot that was named, or the one that suits, and says which.
     fn pay(&mut self, parts: &[Part], named: Option<Slot>) -> Result<Slot, Refusal> {
         let (check, actor) = (self.check, self.check.actor);
@@ -56,7 +52,7 @@ impl<'a> Draft<'a> {
             )
         })?;
         unspent(check, slot, 1)?;
-        self.charge(slot.pool(), 1);
+        self.cost.add(slot.pool(), 1);
         Ok(slot)
     }
 
@@ -114,7 +110,7 @@ impl<'a> Draft<'a> {
             },
         )?;
         self.sequence.spends_willpower = true;
-        self.charge(WILLPOWER, 1);
+        self.cost.add(WILLPOWER, 1);
         Ok(())
     }
 
@@ -147,7 +143,7 @@ impl<'a> Draft<'a> {
 
     fn give_up_a(&mut self) -> Result<(), Refusal> {
         unspent(self.check, Slot::A, 1)?;
-        self.charge(A, 1);
+        self.cost.add(A, 1);
         self.sequence.forgoes_a = true;
         self.judge.may_repeat = !self.check.actor.has(FULL_DEFENSE);
         Ok(())
@@ -181,7 +177,7 @@ impl<'a> Draft<'a> {
         }
         let from_b = rolls - i32::from(forgoes);
         unspent(self.check, Slot::B, from_b)?;
-        self.charge(B, from_b);
+        self.cost.add(B, from_b);
         (0..rolls).try_for_each(|roll| {
             self.fill(&[defense.part(with, willpower.filter(|_| roll == 0))], |_| true)
         })

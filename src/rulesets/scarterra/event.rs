@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Sight, State, gear::UNARMED, health::Damage};
+use super::{Combatant, Sight, State, gear::UNARMED, health::Damage};
 use crate::engine::{Id, Label, Name, Refusal};
 
 /// What is tracked for a combatant beyond its sheet, pools and conditions.
@@ -34,12 +34,10 @@ pub enum Event {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         description: Option<Label>,
     },
-    /// A bow was loaded.
-    Loaded { combatant: Id },
-    /// A shot left a bow empty.
-    Loosed { combatant: Id },
-    /// What a combatant has in hand changed. A throw leaves it `unarmed`.
-    Readied { combatant: Id, weapon: Name },
+    /// A bow was shot empty, or loaded.
+    LoadChanged { combatant: Id, item: Name, empty: bool },
+    /// A combatant has this weapon in hand or, as after a throw, none.
+    HandsChanged { combatant: Id, holding: Vec<Name> },
     /// A combatant ran.
     Ran { combatant: Id, yards: i32 },
     /// Damage was settled. The numbers are left out for a viewer who may not know them.
@@ -48,7 +46,7 @@ pub enum Event {
         damage: Damage,
         /// The health levels lost.
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        levels: Option<i32>,
+        amount: Option<i32>,
         /// The levels that soak stopped.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         soaked: Option<i32>,
@@ -60,13 +58,17 @@ pub enum Event {
 }
 
 impl Event {
+    pub fn loading(archer: &Combatant, empty: bool) -> Self {
+        let (combatant, item) = (archer.id.clone(), archer.sheet.wielded().into());
+        Self::LoadChanged { combatant, item, empty }
+    }
+
     fn combatant(&self) -> &Id {
         match self {
             Self::InitiativeSet { combatant, .. }
             | Self::PartBegan { combatant, .. }
-            | Self::Loaded { combatant }
-            | Self::Loosed { combatant }
-            | Self::Readied { combatant, .. }
+            | Self::LoadChanged { combatant, .. }
+            | Self::HandsChanged { combatant, .. }
             | Self::Ran { combatant, .. }
             | Self::Damaged { combatant, .. }
             | Self::Fell { combatant }
@@ -81,13 +83,13 @@ impl Event {
                 let fighter = &mut state.get_mut(id)?.game;
                 (fighter.initiative, fighter.reflexes) = (Some(*value), *reflexes);
             }
-            Self::Loaded { .. } | Self::Loosed { .. } => {
-                Arc::make_mut(&mut state.get_mut(id)?.sheet).loaded =
-                    matches!(self, Self::Loaded { .. });
+            Self::LoadChanged { empty, .. } => {
+                Arc::make_mut(&mut state.get_mut(id)?.sheet).loaded = !empty;
             }
-            Self::Readied { weapon, .. } => {
+            Self::HandsChanged { holding, .. } => {
+                let weapon = holding.first().cloned().unwrap_or_else(|| UNARMED.into());
                 let sheet = Arc::make_mut(&mut state.get_mut(id)?.sheet);
-                (sheet.wielding, sheet.loaded) = (Some(weapon.clone()), false);
+                (sheet.wielding, sheet.loaded) = (Some(weapon), false);
             }
             Self::Fell { .. } | Self::Recovered { .. } => {
                 state.get_mut(id)?.game.fallen = matches!(self, Self::Fell { .. })
@@ -113,14 +115,14 @@ impl Event {
                 *target = sight.mask(target.as_ref());
                 format!("{name} uses {}{words}{on}.", action.title())
             }
-            Self::Loaded { .. } => format!("{name} nocks an arrow."),
-            Self::Loosed { .. } => format!("{name}'s bow is empty."),
-            Self::Readied { weapon, .. } if *weapon == UNARMED => {
-                format!("{name} has no weapon in hand.")
-            }
-            Self::Readied { weapon, .. } => format!("{name} readies the {}.", weapon.words()),
+            Self::LoadChanged { empty: false, .. } => format!("{name} nocks an arrow."),
+            Self::LoadChanged { item, .. } => format!("{name}'s {} is empty.", item.words()),
+            Self::HandsChanged { holding, .. } => match holding.first() {
+                Some(weapon) => format!("{name} readies the {}.", weapon.words()),
+                None => format!("{name} has no weapon in hand."),
+            },
             Self::Ran { yards, .. } => format!("{name} runs {yards} yards."),
-            Self::Damaged { damage, levels, soaked, .. } => {
+            Self::Damaged { damage, amount: levels, soaked, .. } => {
                 let (kind, hurt): (&str, _) = ((*damage).into(), *levels > Some(0));
                 (*levels, *soaked) = (levels.filter(|_| exact), soaked.filter(|_| exact));
                 let soaks =

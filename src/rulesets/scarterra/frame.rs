@@ -22,7 +22,6 @@ pub enum Frame {
     Act(Box<Act>),
     Harm(Harm),
     Initiative(Initiative),
-    EndTurn(Id),
 }
 
 impl Frame {
@@ -32,10 +31,6 @@ impl Frame {
             Self::Act(act) => act.step(input, cx),
             Self::Harm(harm) => harm.step(input, cx),
             Self::Initiative(initiative) => Some(initiative.step(input, cx)),
-            Self::EndTurn(id) => {
-                cx.end_turn(id);
-                Some(Next::Done)
-            }
         }
     }
 

@@ -14,6 +14,11 @@ use Trait::*;
 /// The punch or kick that everyone has.
 pub const UNARMED: &str = "unarmed";
 
+/// A wielded weapon as every game lists what is in hand: bare hands hold nothing.
+pub fn in_hand(wielded: &str) -> Vec<Name> {
+    Vec::from_iter((wielded != UNARMED).then(|| wielded.into()))
+}
+
 /// A weapon. Whatever is left out comes from the settings' weapon with this id, or else the
 /// catalog's. One that neither has needs at least `soft`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]

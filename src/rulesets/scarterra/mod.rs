@@ -154,8 +154,6 @@ impl Ruleset for Scarterra {
         rounds::next_round(cx);
     }
 
-    fn turn_started(_: &mut Cx, _: &Id) {}
-
     fn turn_ending(cx: &mut Cx, id: &Id) {
         rounds::forgo_unused_a(cx, id);
     }
@@ -172,10 +170,6 @@ impl Ruleset for Scarterra {
         rounds::joined(cx, id);
     }
 
-    fn leaving(cx: &mut Cx, id: &Id) {
-        rounds::leaving(cx, id);
-    }
-
     fn reconcile(cx: &mut Cx) {
         health::reconcile(cx);
     }
@@ -190,10 +184,6 @@ impl Ruleset for Scarterra {
 
     fn menu(check: &Check, menu: &mut Menu) {
         menu::propose(check, menu);
-    }
-
-    fn default_answer(_: &Frame, _: &Name, _: &Id) -> Option<Action> {
-        None
     }
 
     fn answered(frame: &mut Frame, _: &Id, action: &Action, _: &mut Cx) {

@@ -9,7 +9,7 @@ use super::{
     event::Event,
     frame::Frame,
     health,
-    names::{A, A_FORGONE, AIMING, B},
+    names::{A, A_FORGONE, B},
     settings::InitiativeMode,
 };
 use crate::engine::{Boundary, Condition, Die, Id, Input, RollRequest, Term, Thrown, Until};
@@ -65,13 +65,6 @@ pub fn joined(cx: &mut Cx, id: &Id) {
         afresh: false,
         opens_round: false,
     }));
-}
-
-pub fn leaving(cx: &mut Cx, id: &Id) {
-    let aimed_at_it = |held: &Condition| held.name == AIMING && held.source.as_ref() == Some(id);
-    for archer in cx.state().in_order(|combatant| combatant.conditions.iter().any(aimed_at_it)) {
-        cx.end_conditions(&archer, "left", aimed_at_it);
-    }
 }
 
 /// The rolls for places in the order.

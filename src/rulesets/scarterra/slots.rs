@@ -14,9 +14,8 @@ use super::{
 use crate::engine::{Code, Cost, Name, Occasion, Refusal, Term, refusal};
 
 pub fn check(check: &Check, action: &Action) -> Result<Plan, Refusal> {
-    let (name, actor) = (action.into(), &check.actor.id);
     if !is_offered(check, action) {
-        return Err(check.not_triggered(name));
+        return Err(check.not_triggered(action.into()));
     }
     let mut draft = Draft::new(check);
     match action {
@@ -28,7 +27,7 @@ pub fn check(check: &Check, action: &Action) -> Result<Plan, Refusal> {
     match action {
         Action::EndTurn {} => {
             check.own_turn()?;
-            return Ok(Plan::new(Cost::default()).frame(Frame::EndTurn(actor.clone())));
+            return Ok(Plan::end_of_turn());
         }
         Action::Split { parts, slot, between } => draft.split(parts, *slot, between)?,
         Action::Forego { parts } => draft.forgo(parts)?,

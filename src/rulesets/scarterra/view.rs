@@ -7,6 +7,7 @@ use super::{
     Combatant, Sight,
     action::{Action, Angle, Guard, Part, Range},
     defense::Defense,
+    gear,
     health::{self, Damage, Wounds},
     parts,
     settings::Settings,
@@ -58,8 +59,8 @@ pub fn derive(sheet: &Sheet, settings: &Settings) -> Derived {
 #[derive(Serialize, ToSchema)]
 #[schema(as = ScarterraFighter)]
 pub struct FighterView {
-    /// The weapon in hand, or `unarmed`.
-    pub wielding: Name,
+    /// The id of the weapon in hand, if there is one.
+    pub holding: Vec<Name>,
     /// Whether an arrow is on the string.
     pub loaded: bool,
     /// The defense that it is locked into for this round.
@@ -81,7 +82,7 @@ pub struct FighterView {
 pub fn fighter(combatant: &Combatant, sight: &Sight) -> FighterView {
     let (exact, held) = (sight.knows_numbers(&combatant.id), Defense::held_by(combatant));
     FighterView {
-        wielding: combatant.sheet.wielded().into(),
+        holding: gear::in_hand(combatant.sheet.wielded()),
         loaded: combatant.sheet.loaded,
         defense: held.map(|(defense, _)| defense),
         bank: exact.then(|| held.map_or(0, |(_, bank)| bank)),

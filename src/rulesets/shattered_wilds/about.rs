@@ -55,13 +55,13 @@ pub const CONDITIONS: &[ConditionInfo] = &[
     ConditionInfo::new(DEAD, "It takes no more turns.").lasting(),
     ConditionInfo::new(SURPRISED, "No AP until its first turn ends."),
     ConditionInfo::new(CONCEALED, "Its source cannot target it; with no source, no enemy can. It ends with an attack, or any move but Sneak.").per_source(),
-    ConditionInfo::new(AIMING, "Its next action gains from Aim, if that is a ranged attack on the source."),
+    ConditionInfo::new(AIMING, "Its next action gains from Aim, if that is a ranged attack on the source.").bound(),
     ConditionInfo::new(INSPIRED, "It may add the rank to one attack or defense."),
     ConditionInfo::new("no_cover", "The GM's word that it has no cover, from the source or else from anyone, until it moves.").per_source(),
     ConditionInfo::new("lesser_cover", "Likewise: ranged attacks on it take -1.").per_source(),
     ConditionInfo::new("standard_cover", "Likewise: ranged attacks on it take -3.").per_source(),
     ConditionInfo::new("greater_cover", "Likewise: ranged attacks on it take -6.").per_source(),
-    ConditionInfo::new("total_cover", "Likewise: it cannot be shot at, or be the target of a spell.").per_source(),
+    ConditionInfo::new("total_cover", "Likewise: no shot, spell or thrust across a hex can be aimed at it.").per_source(),
 ];
 
 pub const PROMPTS: &[Topic] = &[
@@ -147,7 +147,7 @@ pub const RULINGS: &[Topic] = &[
     ),
     Topic::new(
         "cover_and_height",
-        "Both go on the ranged attacker's roll. Neither touches a spell, though total cover stops one.",
+        "Both go on the ranged attacker's roll. Neither touches a spell or a polearm's thrust across a hex, though total cover stops both.",
     ),
     Topic::new(
         "threat_area",

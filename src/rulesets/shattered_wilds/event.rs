@@ -20,22 +20,22 @@ use crate::engine::{Code, Id, Name, Refusal, refusal};
 pub enum Event {
     /// A combatant's initiative was settled, or lowered.
     InitiativeSet { combatant: Id, value: i32 },
-    /// A combatant took the first action of its turn. Only an export shows this.
-    Committed { combatant: Id, round: u32 },
+    /// A combatant took the first action of its turn.
+    Acted { combatant: Id, round: u32 },
     /// A combatant moved through `path`, which is empty without a map. `cause` is the action.
     Moved { combatant: Id, path: Vec<Hex>, hexes: u16, cause: Name },
     /// A move ended before its destination.
     MoveStopped { combatant: Id, cause: Name },
     /// The movement that a combatant can still use at no cost changed.
     MovementBanked { combatant: Id, hexes: u16 },
-    /// A Taunt drew an attack onto `combatant`.
-    AttackDrawn { combatant: Id },
+    /// An attack turned on `combatant`, who taunted the attacker.
+    Retargeted { combatant: Id, cause: Name },
     /// A blow is about to land, and may yet be shrugged off.
     DamagePending { combatant: Id, pool: Name, amount: i32 },
     /// One of a combatant's VP, FP and SP ran out.
-    Drained { combatant: Id },
+    Fell { combatant: Id },
     /// A combatant has VP, FP and SP again.
-    Revived { combatant: Id },
+    Recovered { combatant: Id },
     /// A combatant began to hold an action. `preparation` is missing where it is a secret.
     Prepared {
         combatant: Id,
@@ -74,9 +74,7 @@ impl Event {
             Self::InitiativeSet { combatant, value } => {
                 state.get_mut(combatant)?.game.initiative = Some(*value)
             }
-            Self::Committed { combatant, round } => {
-                state.get_mut(combatant)?.game.acted_in = *round
-            }
+            Self::Acted { combatant, round } => state.get_mut(combatant)?.game.acted_in = *round,
             Self::Moved { combatant, path, .. } => {
                 let mover = state.get_mut(combatant)?;
                 mover.position = path.last().copied().or(mover.position);
@@ -84,8 +82,8 @@ impl Event {
             Self::MovementBanked { combatant, hexes } => {
                 state.get_mut(combatant)?.game.banked = *hexes
             }
-            Self::Drained { combatant } => state.get_mut(combatant)?.game.drained = true,
-            Self::Revived { combatant } => state.get_mut(combatant)?.game.drained = false,
+            Self::Fell { combatant } => state.get_mut(combatant)?.game.drained = true,
+            Self::Recovered { combatant } => state.get_mut(combatant)?.game.drained = false,
             Self::Prepared { combatant, preparation } => {
                 state.get_mut(combatant)?.game.prepared.clone_from(preparation)
             }
@@ -121,7 +119,7 @@ impl Event {
                 };
                 equipment(state, combatant)?.push(item);
             }
-            Self::MoveStopped { .. } | Self::AttackDrawn { .. } | Self::DamagePending { .. } => {}
+            Self::MoveStopped { .. } | Self::Retargeted { .. } | Self::DamagePending { .. } => {}
         }
         Ok(())
     }

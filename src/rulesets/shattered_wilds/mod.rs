@@ -143,7 +143,7 @@ impl Ruleset for ShatteredWilds {
         let pools = VITALS.into_iter().filter_map(|name| creature.pool(name));
         let emptiest =
             pools.min_by_key(|pool| i64::from(pool.value) * 1000 / i64::from(pool.max.max(1)));
-        emptiest.map_or((0, 0), |pool| (if creature.is_down() { 0 } else { pool.value }, pool.max))
+        emptiest.map_or((0, 0), |pool| (pool.value, pool.max))
     }
 
     fn takes_turns(creature: &Creature) -> bool {
@@ -194,7 +194,7 @@ impl Ruleset for ShatteredWilds {
         menu::menu(check, menu);
     }
 
-    fn default_answer(frame: &Frame, _: &Name, actor: &Id) -> Option<Action> {
+    fn default_answer(frame: &Frame, actor: &Id) -> Option<Action> {
         (frame.opening() == Some(Opening::Defense))
             .then(|| Action::plain(Kind::BasicDefense, actor))
     }
@@ -235,6 +235,8 @@ impl Ruleset for ShatteredWilds {
     fn harm(target: &Id, pool: &Name, amount: i32) -> Option<Frame> {
         (pool == VP).then(|| Frame::Harm(Harm::new(target, pool, amount, "damage")))
     }
+
+    const UNTOLD: &'static [&'static str] = &["acted"];
 
     fn fighter_view(creature: &Creature, sight: &Sight) -> FighterView {
         FighterView::of(creature, sight)

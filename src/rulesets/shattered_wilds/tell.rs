@@ -6,14 +6,14 @@ use crate::engine::{Id, Name};
 fn subject(event: &Event) -> &Id {
     use Event::*;
     let (InitiativeSet { combatant, .. }
-    | Committed { combatant, .. }
+    | Acted { combatant, .. }
     | Moved { combatant, .. }
     | MoveStopped { combatant, .. }
     | MovementBanked { combatant, .. }
-    | AttackDrawn { combatant }
+    | Retargeted { combatant, .. }
     | DamagePending { combatant, .. }
-    | Drained { combatant }
-    | Revived { combatant }
+    | Fell { combatant }
+    | Recovered { combatant }
     | Prepared { combatant, .. }
     | PreparationEnded { combatant, .. }
     | HandsChanged { combatant, .. }
@@ -39,7 +39,7 @@ pub fn tell(event: &Event, sight: &Sight) -> Option<(Event, String)> {
     let creature = sight.find(subject(event))?;
     let (name, numbers) = (&creature.name, sight.knows_numbers(&creature.id));
     let text = match event {
-        Event::Committed { .. } => return None,
+        Event::Acted { .. } => return None,
         Event::InitiativeSet { .. }
         | Event::MovementBanked { .. }
         | Event::DamagePending { .. }
@@ -64,12 +64,12 @@ pub fn tell(event: &Event, sight: &Sight) -> Option<(Event, String)> {
         Event::MovementBanked { hexes: count, .. } => {
             format!("{name} has {} of movement left.", hexes(*count))
         }
-        Event::AttackDrawn { .. } => format!("The attack turns on {name}."),
+        Event::Retargeted { .. } => format!("The attack turns on {name}."),
         Event::DamagePending { pool, amount, .. } => {
             format!("{name} is about to lose {amount} {}.", pool.words())
         }
-        Event::Drained { .. } => format!("{name} collapses."),
-        Event::Revived { .. } => format!("{name} comes round."),
+        Event::Fell { .. } => format!("{name} collapses."),
+        Event::Recovered { .. } => format!("{name} comes round."),
         Event::Prepared { preparation: Some(held), .. } if held.is_known_to(creature, sight) => {
             let who = held.trigger.who().map_or("an enemy", |who| sight.name(who));
             format!("{name} holds {} {}.", held.action.name().title(), awaiting(&held.trigger, who))

@@ -126,16 +126,8 @@ pub fn joined(cx: &mut Cx, id: &Id) {
     }
 }
 
-/// Fear outlasts its source; holds, aim, cover, concealment and watching for it do not.
+/// An action that is held for `id` has nobody left to wait for.
 pub fn leaving(cx: &mut Cx, id: &Id) {
-    let bound = |held: &Condition| {
-        let per_source =
-            super::about::CONDITIONS.iter().any(|info| info.per_source && held.name == info.name);
-        held.source.as_ref() == Some(id) && (per_source || held.name == AIMING)
-    };
-    for other in cx.state().in_order(|other| other.conditions.iter().any(bound)) {
-        cx.end_conditions(&other, "left", bound);
-    }
     let awaits = |holder: &Creature| {
         holder.game.prepared.as_ref().is_some_and(|held| held.trigger.who() == Some(id))
     };

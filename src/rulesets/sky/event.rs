@@ -19,7 +19,7 @@ pub const STRAY_SHOT: &str = "stray_shot";
 #[serde(tag = "type", rename_all = "snake_case")]
 #[schema(as = SkyEvent)]
 pub enum Event {
-    /// A combatant spent its turn's action. It is kept for replay and export, and shown to nobody.
+    /// A combatant spent its turn's action.
     Acted { combatant: Id, round: u32 },
     /// A combatant moved, or was moved.
     Moved { combatant: Id, from: Position, to: Position },

@@ -170,7 +170,7 @@ impl<'c, E: Edition> Proposer<'_, 'c, E> {
                 let effects = actor.sheet.maintained.iter().map(|effect| Some(effect.id.clone()));
                 self.vary("effect", effects.map(|effect| Action { effect, ..plain.clone() }));
             }
-            Verb::LetGo => {
+            Verb::Release => {
                 let held = state.combatants().filter(|other| other.is_held_by(&actor.id));
                 self.vary("target", held.map(|other| plain.clone().at(&other.id)));
             }

@@ -24,7 +24,7 @@ pub fn choose<E: Edition>(check: &Judge<E>) -> Option<Action> {
             let (_, pool) = act.payer::<E>()?;
             let is_worth_it = act.basic == Basic::Return
                 || (act.basic != Basic::Sway && check.actor.value(pool) > RESERVE);
-            legal(check, Action::new(Verb::Pay)).filter(|_| is_worth_it)
+            check.if_allowed(Action::new(Verb::Pay)).filter(|_| is_worth_it)
         }
         kind => match Kind::offered_by::<E>(kind)? {
             Kind::Reaction => react(check, act),
@@ -41,15 +41,11 @@ pub fn idle<E: Edition>(check: &Judge<E>) -> Option<Action> {
     first_legal(check, [Verb::Survive, Verb::Forego])
 }
 
-fn legal<E: Edition>(check: &Judge<E>, action: Action) -> Option<Action> {
-    check.allows(&action.clone().into()).then_some(action)
-}
-
 fn first_legal<E: Edition>(
     check: &Judge<E>,
     verbs: impl IntoIterator<Item = Verb>,
 ) -> Option<Action> {
-    verbs.into_iter().find_map(|verb| legal(check, Action::new(verb)))
+    verbs.into_iter().find_map(|verb| check.if_allowed(Action::new(verb)))
 }
 
 fn take_turn<E: Edition>(check: &Judge<E>) -> Option<Action> {
@@ -61,7 +57,7 @@ fn take_turn<E: Edition>(check: &Judge<E>) -> Option<Action> {
         effect: Some(effect.id.clone()),
         ..Action::new(Verb::Maintain)
     };
-    (actor.sheet.maintained.iter().find_map(|effect| legal(check, upkeep(effect))))
+    (actor.sheet.maintained.iter().find_map(|effect| check.if_allowed(upkeep(effect))))
         .or_else(|| arm(check))
         .or_else(|| break_free(check))
         .or_else(|| attack(check))
@@ -77,7 +73,7 @@ fn arm<E: Edition>(check: &Judge<E>) -> Option<Action> {
     let mut weapons = sheet.arms.iter().filter(|item| item.kind != Some(ArmamentKind::Shield));
     weapons.find_map(|item| {
         let verb = if item.carried == Carried::Dropped { Verb::PickUp } else { Verb::Wield };
-        legal(check, Action { item: Some(item.id.clone()), ..Action::new(verb) })
+        check.if_allowed(Action { item: Some(item.id.clone()), ..Action::new(verb) })
     })
 }
 
@@ -85,7 +81,7 @@ fn arm<E: Edition>(check: &Judge<E>) -> Option<Action> {
 fn break_free<E: Edition>(check: &Judge<E>) -> Option<Action> {
     let holder = check.state.get(check.actor.condition(E::HELD)?.source.as_ref()?)?;
     let is_weaker = holder.value(STAMINA) < holder.value(E::GUARD);
-    is_weaker.then(|| legal(check, Action::new(Verb::Shove).at(&holder.id)))?
+    is_weaker.then(|| check.if_allowed(Action::new(Verb::Shove).at(&holder.id)))?
 }
 
 fn attack<E: Edition>(check: &Judge<E>) -> Option<Action> {
@@ -106,7 +102,8 @@ fn attack<E: Edition>(check: &Judge<E>) -> Option<Action> {
     let mark = in_sight
         .filter(|enemy| shoots && actor.spot().spans_to(enemy.spot()) <= 3)
         .min_by_key(toughness);
-    let shot = mark.and_then(|enemy| legal(check, Action::new(Verb::RangedAttack).at(&enemy.id)));
+    let shot =
+        mark.and_then(|enemy| check.if_allowed(Action::new(Verb::RangedAttack).at(&enemy.id)));
     shot.or_else(|| with_all_it_has(check, Action::new(Verb::MeleeAttack).at(&close?.id)))
 }
 
@@ -121,9 +118,10 @@ fn with_all_it_has<E: Edition>(check: &Judge<E>, action: Action) -> Option<Actio
             && rule.improves(action.verb)
             && rule.costs.first().is_none_or(spare)
     });
-    let boosted = declared
-        .find_map(|rule| legal(check, Action { using: vec![rule.id.clone()], ..action.clone() }));
-    boosted.or_else(|| legal(check, action))
+    let boosted = declared.find_map(|rule| {
+        check.if_allowed(Action { using: vec![rule.id.clone()], ..action.clone() })
+    });
+    boosted.or_else(|| check.if_allowed(action))
 }
 
 /// A move toward the nearest enemy, who may be in cover or out of reach above or below.
@@ -143,7 +141,7 @@ fn approach<E: Edition>(check: &Judge<E>, verb: Verb) -> Option<Action> {
     } else {
         Destination { span: here.span, feature: None }
     };
-    legal(check, Action { to: Some(to), ..Action::new(verb) })
+    check.if_allowed(Action { to: Some(to), ..Action::new(verb) })
 }
 
 fn invoke<E: Edition>(check: &Judge<E>, act: &Act) -> Option<Action> {

@@ -155,7 +155,7 @@ impl<E: Edition> Ruleset for Sky<E> {
     }
 
     fn vigor(combatant: &Character<E>) -> (i32, i32) {
-        (if combatant.is_up() { combatant.value(LIFE) } else { 0 }, combatant.sheet.life)
+        (combatant.value(LIFE), combatant.sheet.life)
     }
 
     fn takes_turns(combatant: &Character<E>) -> bool {
@@ -165,10 +165,6 @@ impl<E: Edition> Ruleset for Sky<E> {
     fn next_round(cx: &mut Cx<Self>) {
         rounds::next_round(cx);
     }
-
-    fn turn_started(_: &mut Cx<Self>, _: &Id) {}
-
-    fn turn_ending(_: &mut Cx<Self>, _: &Id) {}
 
     fn turn_is_over(state: &State<Self>, combatant: &Character<E>) -> bool {
         combatant.has_acted(state)
@@ -180,10 +176,6 @@ impl<E: Edition> Ruleset for Sky<E> {
 
     fn joined(cx: &mut Cx<Self>, id: &Id) {
         rounds::joined(cx, id);
-    }
-
-    fn leaving(cx: &mut Cx<Self>, id: &Id) {
-        states::release(cx, id, None, "left");
     }
 
     fn reconcile(cx: &mut Cx<Self>) {
@@ -200,10 +192,6 @@ impl<E: Edition> Ruleset for Sky<E> {
 
     fn menu(check: &Check<Self>, menu: &mut Menu<Self>) {
         menu::fill(check, menu);
-    }
-
-    fn default_answer(_: &Frame, _: &Name, _: &Id) -> Option<Self::Action> {
-        None
     }
 
     fn answered(frame: &mut Frame, actor: &Id, action: &Self::Action, cx: &mut Cx<Self>) {
@@ -237,12 +225,14 @@ impl<E: Edition> Ruleset for Sky<E> {
         (pool == LIFE).then(|| Frame::Wound { target: target.clone(), amount })
     }
 
+    const UNTOLD: &'static [&'static str] = &["acted"];
+
     fn fighter_view(combatant: &Character<E>, sight: &Sight<Self>) -> FighterView {
         FighterView::new(combatant, sight)
     }
 
-    fn scene_view(state: &State<Self>, _: &Sight<Self>) -> SceneView {
-        SceneView { phase: state.progress.phase.clone() }
+    fn scene_view(_: &State<Self>, _: &Sight<Self>) -> SceneView {
+        SceneView {}
     }
 
     fn tell(event: &Event, sight: &Sight<Self>) -> Option<(Event, String)> {

@@ -55,9 +55,7 @@ impl<E: Edition> Character<E> {
     }
 
     pub(super) fn is_held_by(&self, holder: &Id) -> bool {
-        self.conditions
-            .iter()
-            .any(|held| held.name == E::HELD && held.source.as_ref() == Some(holder))
+        self.conditions.iter().any(|held| held.is_from(E::HELD, holder))
     }
 
     pub(super) fn shares_hold_with(&self, other: &Self) -> bool {
@@ -139,9 +137,7 @@ pub fn release<E: Edition>(cx: &mut Cx<Sky<E>>, holder: &Id, only: Option<&Id>, 
     let held = cx.state().combatants().filter(|one| one.is_held_by(holder));
     let freed = held.map(|one| one.id.clone()).filter(|id| only.is_none_or(|only| only == id));
     for id in freed.collect::<Vec<_>>() {
-        cx.end_conditions(&id, cause, |held| {
-            held.name == E::HELD && held.source.as_ref() == Some(holder)
-        });
+        cx.end_conditions(&id, cause, |held| held.is_from(E::HELD, holder));
     }
 }
 

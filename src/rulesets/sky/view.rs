@@ -14,7 +14,8 @@ use crate::engine::{Name, Sight};
 #[schema(as = SkyFighter)]
 pub struct FighterView {
     pub size: Size,
-    pub wielded: Vec<Name>,
+    /// The ids of the arms that it wields.
+    pub holding: Vec<Name>,
     pub free_hands: i32,
     /// Missing for a foe, unless the viewer runs it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -36,14 +37,10 @@ pub struct Opposition {
     pub maneuver: Thresholds,
 }
 
-/// What the game adds to the view of the whole fight.
+/// The game tracks nothing for the fight as a whole, beyond the view's `phase`.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 #[schema(as = SkyScene)]
-pub struct SceneView {
-    /// Whose round it is: `first`, `foes` or `heroes`. Null before the first one starts.
-    #[schema(required)]
-    pub phase: Option<Name>,
-}
+pub struct SceneView {}
 
 /// What follows from a sheet.
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -78,7 +75,7 @@ impl FighterView {
         let thresholds = || Opposition::new::<E>(sheet, |pool| one.value(pool));
         Self {
             size: sheet.size,
-            wielded: carried(Carried::Wielded),
+            holding: carried(Carried::Wielded),
             free_hands: sheet.free_hands(),
             stowed: sight.is_privy_to(one).then(|| carried(Carried::Stowed)),
             dropped: carried(Carried::Dropped),

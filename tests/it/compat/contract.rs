@@ -51,18 +51,22 @@ fn the_command_line_keeps_what_each_release_had() {
     }
 }
 
-#[test]
-fn the_library_keeps_its_public_items() {
-    use fray::{Error, Server, Settings};
+#[tokio::test]
+async fn the_library_keeps_its_public_items() {
+    use fray::{Error, Server};
 
     let _: fn() -> std::process::ExitCode = fray::cli::main;
     let _ = async |listener: tokio::net::TcpListener| -> Result<(), Error> {
-        let server: Server = Server::open(Settings::from_flags(["--max-dice=9"])?).await?;
+        let server: Server = Server::open(["--max-dice=9"]).await?;
         server.serve(listener, std::future::pending::<()>()).await;
         Ok(())
     };
+    let server = Server::throwaway().await.unwrap();
+    assert!(!server.key().is_empty());
+    assert!(server.check("no-such.json".as_ref()).await.is_err());
+    server.close().await;
     let error: Box<dyn std::error::Error + Send + Sync> =
-        Settings::from_flags(["--no-such-flag"]).err().unwrap().into();
+        Server::open(["--no-such-flag"]).await.err().unwrap().into();
     assert!(error.to_string().contains("--no-such-flag"));
 }
 

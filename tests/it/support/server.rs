@@ -7,7 +7,7 @@ use std::{
     process::{Child, Command, ExitStatus, Stdio},
 };
 
-use fray::{Server, Settings};
+use fray::Server;
 use tokio::{net::TcpListener, sync::oneshot, task::JoinHandle};
 
 use super::{Client, Data};
@@ -78,7 +78,7 @@ impl Fray {
     }
 
     async fn open(&self) -> (Running, String) {
-        let server = Server::open(Settings::from_flags(&self.flags).unwrap()).await.unwrap();
+        let server = Server::open(&self.flags).await.unwrap();
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
         let (stop, stopped) = oneshot::channel();

@@ -112,8 +112,7 @@ export function tags(session, { conditions, modifiers, hidden, automatic }) {
   return h("span.tags", {}, all);
 }
 
-/** What it holds, in whichever field its game says so. @param {Combatant} combatant */
+/** @param {Combatant} combatant */
 export function arms({ game }) {
-  if ("holding" in game) return game.holding.map(words).join(", ");
-  return "wielded" in game ? game.wielded.map(words).join(", ") : words(game.wielding);
+  return game.holding.map(words).join(", ");
 }

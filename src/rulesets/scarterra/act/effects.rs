@@ -12,7 +12,7 @@ use crate::{
         dice::add,
         event::Event,
         frame::Frame,
-        gear::UNARMED,
+        gear::in_hand,
         health::{self, Damage},
         names::{AIMING, SPELL_DAMAGE},
     },
@@ -60,12 +60,14 @@ impl Act {
             }
             Effect::Spell(_) | Effect::Told => {}
             Effect::Defend(defense) => defense.bank(cx, &self.actor, self.score),
-            Effect::Load => cx.emit(Event::Loaded { combatant }),
+            Effect::Load => cx.emit(Event::loading(actor, false)),
             // The GM may have taken the weapon off the sheet since.
             Effect::Ready(weapon) if actor.sheet.carried().all(|id| weapon != id) => {
                 cx.lose("without_the_weapon")
             }
-            Effect::Ready(weapon) => cx.emit(Event::Readied { combatant, weapon: weapon.clone() }),
+            Effect::Ready(weapon) => {
+                cx.emit(Event::HandsChanged { combatant, holding: in_hand(weapon) })
+            }
             Effect::Run => {
                 let pace = if health::wound_penalty(actor) <= -2 { 10 } else { 20 };
                 cx.emit(Event::Ran { combatant, yards: self.net.saturating_mul(pace) });
@@ -85,8 +87,8 @@ impl Act {
     fn land(&self, blow: &Blow, cx: &mut Cx) -> Option<Next> {
         let combatant = self.actor.clone();
         match &*self.name {
-            "shoot" => cx.emit(Event::Loosed { combatant }),
-            "throw" => cx.emit(Event::Readied { combatant, weapon: UNARMED.into() }),
+            "shoot" => cx.emit(Event::loading(cx.get(&combatant)?, true)),
+            "throw" => cx.emit(Event::HandsChanged { combatant, holding: Vec::new() }),
             _ => {}
         }
         if self.net == 0 {

@@ -190,13 +190,13 @@ impl Act {
     }
 
     fn settle(&mut self, input: &Input, cx: &mut Cx) -> Option<Next> {
-        if self.test.is_some() {
+        if self.test.is_some() || matches!(self.effect, Effect::House(_)) {
             let against = self.opposition(input, cx);
             self.net = self.score.successes.saturating_sub(Term::sum(&against)).max(0);
-            let degree = (self.threat.is_some() || self.resistance.is_some())
-                .then(|| Term::new("net", self.net));
+            let total = self.test.as_ref().map(|_| self.score.successes);
+            let is_opposed = self.threat.is_some() || self.resistance.is_some();
+            let degree = total.filter(|_| is_opposed).map(|_| Term::new("net", self.net));
             let target = self.target.clone().filter(|id| cx.get(id).is_some());
-            let total = Some(self.score.successes);
             cx.resolve(
                 &self.actor,
                 &self.name,
@@ -212,7 +212,9 @@ impl Act {
 
     /// The successes that the target sets against it: a bank, and a roll of its own.
     fn opposition(&self, input: &Input, cx: &mut Cx) -> Vec<Term> {
-        let Some(target) = &self.target else { return Vec::new() };
+        let Some(target) = self.target.as_ref().filter(|_| self.test.is_some()) else {
+            return Vec::new();
+        };
         let bank = cx
             .get(target)
             .zip(self.threat)

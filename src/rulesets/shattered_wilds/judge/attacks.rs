@@ -105,7 +105,7 @@ impl<'a> Draft<'a> {
                 .at("/action/attack"));
         }
         (self.act.what, self.act.contest) = (What::Rule(attack), Contest::of(attack.row().test));
-        attack.row().cost.iter().for_each(|(pool, amount)| self.pay(pool, *amount));
+        attack.row().cost.iter().for_each(|(pool, amount)| self.cost.add(pool, *amount));
         self.check.house_conditions_allow(&attack.name())?;
         fit(self.check, &self.act.what)
     }
@@ -248,7 +248,7 @@ impl<'a> Draft<'a> {
         check.require(chosen.clone().next().is_some(), || {
             refusal!(code, "{actor} has no spell component to use.", actor = &actor.id)
         })?;
-        self.pay(SP, chosen.clone().map(|component| i32::from(component.sp_cost)).sum());
+        self.cost.add(SP, chosen.clone().map(|component| i32::from(component.sp_cost)).sum());
         self.act.detail = Detail::Components(chosen.map(|component| component.kind).collect());
         if let Some(contest) = &mut self.act.contest {
             (contest.stat, contest.against, contest.dc) =

@@ -19,7 +19,7 @@ use super::{
     creature::{AP, HEROISM},
     fighter::Preparation,
     map::Cover,
-    resolve::{Act, Frame, What},
+    resolve::{Act, What},
     stated::{Situation, Spend},
     table::{Group, Kind},
 };
@@ -39,7 +39,7 @@ pub fn check(check: &Check, action: &Action) -> Result<Plan, Refusal> {
         return Ok(plan);
     }
     if kind == Kind::EndTurn {
-        return Ok(Plan::new(Cost::default()).frame(Frame::EndTurn(check.actor.id.clone())));
+        return Ok(Plan::end_of_turn());
     }
     let mut draft = Draft::new(check, What::Rule(kind), kind.cost());
     draft.act.situation = stated(check, action.situation())?;
@@ -99,10 +99,6 @@ impl<'a> Draft<'a> {
 
     fn actor(&self) -> &'a Creature {
         self.check.actor
-    }
-
-    fn pay(&mut self, pool: &str, amount: i32) {
-        self.cost = std::mem::take(&mut self.cost).and(pool, amount);
     }
 
     /// Makes another creature a target.

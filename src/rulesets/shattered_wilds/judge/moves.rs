@@ -45,7 +45,7 @@ impl Draft<'_> {
         };
         match action {
             Action::Stride { .. } => self.draw_on_bank(used),
-            Action::DragGrappler { .. } => self.pay(AP, used - 1),
+            Action::DragGrappler { .. } => self.cost.add(AP, used - 1),
             Action::Run { roll: Some(false), .. } => self.act.contest = None,
             Action::Climb { dc, .. } | Action::Swim { dc, .. } => {
                 self.check.gm_only("dc", dc.is_some())?;

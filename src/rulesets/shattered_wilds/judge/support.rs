@@ -38,7 +38,7 @@ impl Draft<'_> {
             }),
             Action::WriteHistory { fact, heroism, .. } => {
                 let heroism = heroism.unwrap_or(1).max(1);
-                self.pay(HEROISM, i32::from(heroism) - 1);
+                self.cost.add(HEROISM, i32::from(heroism) - 1);
                 self.act.detail = Detail::History { fact: fact.clone(), heroism };
                 Ok(())
             }
@@ -260,7 +260,7 @@ impl Draft<'_> {
                 "A prepared action waits for someone else."
             ));
         }
-        self.pay(AP, Preparation::prepaid(action));
+        self.cost.add(AP, Preparation::prepaid(action));
         self.act.detail =
             Detail::Prepare(Preparation { action, trigger: trigger.clone(), check: None });
         Ok(())

@@ -1,6 +1,6 @@
 //! Closing in on the nearest enemy, by whichever kind of move the ground asks for.
 
-use super::{legal, turn::enemies};
+use super::turn::enemies;
 use crate::rulesets::shattered_wilds::{
     Check,
     action::Action,
@@ -23,7 +23,7 @@ pub fn advance(check: &Check) -> Option<Action> {
     let distance = walker.start.distance(goal);
     // A Charge covers one hex more than a Stride, for one AP more.
     if distance - reach == budget(actor, Kind::Charge)
-        && let Some(charge) = legal(check, Action::charge(&enemy.id, Kind::Strike))
+        && let Some(charge) = check.if_allowed(Action::charge(&enemy.id, Kind::Strike))
     {
         return Some(charge);
     }
@@ -50,5 +50,5 @@ fn follow(check: &Check, kind: Kind, path: &[Hex]) -> Option<Action> {
     });
     let steps: Vec<_> = steps.collect();
     steps.first()?;
-    legal(check, Action::moving(kind, None, Some(steps), None))
+    check.if_allowed(Action::moving(kind, None, Some(steps), None))
 }

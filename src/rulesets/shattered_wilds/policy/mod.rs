@@ -23,11 +23,13 @@ pub fn policy(check: &Check) -> Option<Action> {
     let provoker = frame.act().map(|act| act.actor.clone());
     match frame.opening()? {
         Opening::Prepared => {
-            legal(check, Action::plain(actor.game.prepared.as_ref()?.action, &provoker?))
+            check.if_allowed(Action::plain(actor.game.prepared.as_ref()?.action, &provoker?))
         }
         // A Feint breaks concentration and a Trip ends a move, each for 1 AP.
-        Opening::Concentration => legal(check, Action::opportunity_attack(provoker, Kind::Feint)),
-        Opening::Leaving => legal(check, Action::opportunity_attack(provoker, Kind::Trip)),
+        Opening::Concentration => {
+            check.if_allowed(Action::opportunity_attack(provoker, Kind::Feint))
+        }
+        Opening::Leaving => check.if_allowed(Action::opportunity_attack(provoker, Kind::Trip)),
         Opening::Flank if has_odd_point(ap) => plain(check, Kind::Flank),
         Opening::Taunt => {
             let victim = check.state.get(frame.act()?.target()?)?;
@@ -53,12 +55,8 @@ pub fn policy(check: &Check) -> Option<Action> {
     }
 }
 
-fn legal(check: &Check, action: Action) -> Option<Action> {
-    check.allows(&action).then_some(action)
-}
-
 fn plain(check: &Check, kind: Kind) -> Option<Action> {
-    legal(check, Action::plain(kind, &check.actor.id))
+    check.if_allowed(Action::plain(kind, &check.actor.id))
 }
 
 /// Whether a point can be spent without costing the next turn a Strike.

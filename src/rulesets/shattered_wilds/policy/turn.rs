@@ -1,6 +1,6 @@
 //! What an automatic combatant does on its turn.
 
-use super::{advance::advance, has_odd_point, legal, plain};
+use super::{advance::advance, has_odd_point, plain};
 use crate::rulesets::shattered_wilds::{
     Check, Creature,
     action::{Action, Wield},
@@ -80,18 +80,19 @@ fn best_chance<'a>(check: &Check<'a>) -> Option<Chance<'a>> {
 /// Two Strikes if there are points for them; an odd point goes on a lesser attack first.
 fn attack(check: &Check, chance: &Chance) -> Option<Action> {
     let Chance { enemy, arms, .. } = chance;
-    let strike = || legal(check, Action::plain(Kind::Strike, &enemy.id).with(arms));
+    let strike = || check.if_allowed(Action::plain(Kind::Strike, &enemy.id).with(arms));
     if !has_odd_point(check.actor.value(AP)) {
         return strike();
     }
     let lesser = match arms.mode {
         Mode::Thrown => None,
-        Mode::Ranged => legal(check, Action::plain(Kind::Feint, &enemy.id).with(arms))
+        Mode::Ranged => check
+            .if_allowed(Action::plain(Kind::Feint, &enemy.id).with(arms))
             .filter(|_| check.actor.value(AP) == 1),
-        _ => legal(
-            check,
-            Action::plain(if enemy.has(OFF_GUARD) { Kind::Trip } else { Kind::Stun }, &enemy.id),
-        ),
+        _ => check.if_allowed(Action::plain(
+            if enemy.has(OFF_GUARD) { Kind::Trip } else { Kind::Stun },
+            &enemy.id,
+        )),
     };
     lesser.or_else(strike)
 }
@@ -117,14 +118,11 @@ fn cast(check: &Check, chance: Option<&Chance>) -> Option<Action> {
             + enemy.sheet.defense(Kind::BasicDefense, spell.realm())
             + handicap
     })?;
-    legal(
-        check,
-        if caster {
-            Action::spell(&enemy.id, spell, None)
-        } else {
-            Action::plain(Kind::DivineAttack, &enemy.id)
-        },
-    )
+    check.if_allowed(if caster {
+        Action::spell(&enemy.id, spell, None)
+    } else {
+        Action::plain(Kind::DivineAttack, &enemy.id)
+    })
 }
 
 /// Loads, draws or picks up a weapon, if none in hand is ready.
@@ -145,15 +143,12 @@ fn rearm(check: &Check) -> Option<Action> {
         .map(|lying| &lying.item);
     plain(check, Kind::Reload)
         .or_else(|| {
-            legal(
-                check,
-                Action::draw(
-                    actor,
-                    sheet.equipment.iter().filter(is_weapon).find(|item| !item.empty)?,
-                ),
-            )
+            check.if_allowed(Action::draw(
+                actor,
+                sheet.equipment.iter().filter(is_weapon).find(|item| !item.empty)?,
+            ))
         })
-        .or_else(|| legal(check, Action::pick_up(actor, lying.clone().find(is_weapon)?)))
+        .or_else(|| check.if_allowed(Action::pick_up(actor, lying.clone().find(is_weapon)?)))
 }
 
 fn get_free(check: &Check) -> Option<Action> {

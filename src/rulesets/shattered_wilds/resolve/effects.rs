@@ -139,7 +139,7 @@ impl Act {
             }
             (Kind::Taunt, Some(Frame::Act(attack))) => {
                 attack.redirect(&self.actor);
-                cx.emit(Event::AttackDrawn { combatant: self.actor.clone() });
+                cx.emit(Event::Retargeted { combatant: self.actor.clone(), cause: kind.name() });
             }
             _ => {}
         }
@@ -160,7 +160,7 @@ impl Act {
                 }
                 (Kind::Sneak, None) => {
                     cx.end_conditions(&self.actor, "spotted", |held| {
-                        held.name == CONCEALED && held.source.as_ref() == Some(&rival.id)
+                        held.is_from(CONCEALED, &rival.id)
                     });
                 }
                 (Kind::Inspire, Some(shifts)) => {
@@ -194,7 +194,5 @@ impl Act {
 }
 
 fn end_hold(cx: &mut Cx, held: &Id, grappler: &Id, cause: Kind) {
-    cx.end_conditions(held, cause.id(), |hold| {
-        hold.name == IMMOBILIZED && hold.source.as_ref() == Some(grappler)
-    });
+    cx.end_conditions(held, cause.id(), |hold| hold.is_from(IMMOBILIZED, grappler));
 }

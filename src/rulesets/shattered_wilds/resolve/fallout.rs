@@ -35,7 +35,7 @@ pub fn fall_if_empty(cx: &mut Cx, id: &Id, pool: &str) {
         return;
     };
     if !creature.game.drained {
-        cx.emit(Event::Drained { combatant: id.clone() });
+        cx.emit(Event::Fell { combatant: id.clone() });
     }
     cx.add_condition(id, Condition::new(INCAPACITATED));
 }
@@ -48,7 +48,7 @@ pub fn revive(cx: &mut Cx, id: &Id) {
         return;
     };
     let exhaustion = creature.rank(EXHAUSTION).saturating_add(1).min(1000);
-    cx.emit(Event::Revived { combatant: id.clone() });
+    cx.emit(Event::Recovered { combatant: id.clone() });
     cx.end_condition(id, INCAPACITATED, "recovered");
     cx.add_condition(id, Condition::new(EXHAUSTION).rank(exhaustion));
 }

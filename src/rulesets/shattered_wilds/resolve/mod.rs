@@ -37,7 +37,6 @@ pub enum Frame {
     Signal(Signal),
     /// A newcomer's roll, or those of everyone who has none before a round starts.
     Initiative(Option<Id>),
-    EndTurn(Id),
 }
 
 impl Frame {
@@ -48,10 +47,6 @@ impl Frame {
             Self::Signal(signal) => signal.step(input, cx),
             Self::Initiative(newcomer) => {
                 Some(turns::roll_initiative(newcomer.as_ref(), input, cx))
-            }
-            Self::EndTurn(id) => {
-                cx.end_turn(id);
-                Some(Next::Done)
             }
         }
     }
@@ -70,7 +65,7 @@ impl Frame {
             Self::Act(act) => act.opening,
             Self::Harm(_) => Some(Opening::Harm),
             Self::Signal(_) => Some(Opening::Prepared),
-            Self::Initiative(_) | Self::EndTurn(_) => None,
+            Self::Initiative(_) => None,
         }
     }
 }

@@ -122,7 +122,7 @@ impl Act {
             if !self.is(Kind::DecreaseInitiative)
                 && cx.get(&self.actor).is_some_and(|actor| actor.game.acted_in != round)
             {
-                cx.emit(Event::Committed { combatant: self.actor.clone(), round });
+                cx.emit(Event::Acted { combatant: self.actor.clone(), round });
             }
             cx.end_condition(&self.actor, AIMING, if self.aimed { "used" } else { "wasted" });
             if !self.what.is_move() {

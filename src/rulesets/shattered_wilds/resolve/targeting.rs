@@ -99,9 +99,10 @@ impl Act {
 
     pub fn flaw(&self, state: &State, actor: &Creature, target: &Creature) -> Option<Flaw> {
         let hostile = self.is_attack() || self.is(Kind::Aim);
-        let needs_line =
-            self.is_ranged() || self.is(Kind::SpellAttack) || self.is(Kind::DivineAttack);
         let distance = self.distance(actor, target);
+        let is_cast = self.is(Kind::SpellAttack) || self.is(Kind::DivineAttack);
+        let is_thrust = self.is_melee_attack() && !self.is_charging() && distance > 1;
+        let needs_line = self.is_ranged() || is_cast || is_thrust;
         if hostile && target.is_down() {
             Some(Flaw::Down)
         } else if (hostile || self.is(Kind::PassThrough) || self.kind().is_none())

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::Warnings;
-use crate::engine::{Code, Name, Refusal, refusal};
+use crate::engine::{Code, Name, Refusal, refusal, slug};
 use crate::rulesets::shattered_wilds::sheet::{
     ARMORY, Armor, Component, ComponentKind, Item, ItemTrait, MAX_ITEMS, UNARMED, WeaponMode,
     free_id,
@@ -97,17 +97,9 @@ fn stow_if_no_room(item: &mut Item, earlier: &[Item], warnings: &mut Warnings) {
     }
 }
 
-/// `Bow & Arrows` is `bow_arrows`.
-fn id_of(name: &str) -> String {
-    let ascii = deunicode::deunicode(name).replace('\'', "");
-    let words = ascii.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let id: String = words.collect::<Vec<_>>().join("_").chars().take(48).collect();
-    if id.is_empty() { "item".into() } else { id }
-}
-
 impl Exported {
     fn into_item(self, warnings: &mut Warnings) -> Result<Item, Refusal> {
-        let mut item = Item::plain(&id_of(&self.name), &self.name);
+        let mut item = Item::plain(slug(&self.name, 48).as_deref().unwrap_or("item"), &self.name);
         let mut ignored = Vec::new();
         item.equipped = self.is_equipped;
         for name in self.traits.iter().flatten() {

@@ -142,8 +142,8 @@ verbs! {
         "Something involved, such as barring a door or digging in a pack, for 1 {price}.";
     AskQuestion Chore BeforeActing "description?"
         "A question in the heat of battle, for which the Guide charges 1 awareness.";
-    LetGo Chore AnyTime "target"
-        "Release someone whom you hold. It needs no turn.";
+    Release Chore AnyTime "target"
+        "Let go of someone whom you hold. It needs no turn.";
 }
 
 impl Verb {

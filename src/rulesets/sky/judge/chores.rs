@@ -28,7 +28,7 @@ pub fn plan<E: Edition>(check: &Judge<E>, action: &Action) -> Judged<E> {
         Verb::Forego => regain(check, action)?,
         Verb::Wield | Verb::Stow | Verb::PickUp => carry(check, action)?,
         Verb::Maintain => Task::Maintain(given("effect", &action.effect)?.clone()),
-        Verb::LetGo => {
+        Verb::Release => {
             let held = check.combatant(given("target", &action.target)?)?;
             needs::target_being(
                 check,

@@ -43,7 +43,9 @@ impl Chore {
                 cx.emit(Event::ArmsChanged { combatant, item, carried, span: None });
             }
             Task::Maintain(effect) => cx.emit(Event::EffectMaintained { combatant, effect }),
-            Task::Release(held) => states::release(cx, &combatant, Some(&held), Verb::LetGo.name()),
+            Task::Release(held) => {
+                states::release(cx, &combatant, Some(&held), Verb::Release.name())
+            }
         }
         Some(Next::Done)
     }

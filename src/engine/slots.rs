@@ -4,7 +4,7 @@ use serde::{Deserialize, Deserializer, Serialize, de::DeserializeOwned};
 use serde_json::{Value, value::RawValue};
 use utoipa::ToSchema;
 
-use crate::engine::{Code, Refusal, refusal};
+use super::{Code, Refusal, refusal};
 
 /// JSON that has come in, or that is ready to go out.
 #[derive(Clone, Debug, Serialize)]

@@ -1,0 +1,40 @@
+//! Lists that come a page at a time.
+
+use chrono::{DateTime, Utc};
+use serde::Serialize;
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use super::Character;
+use crate::engine::Status;
+
+/// A page of encounters, newest first.
+#[derive(Serialize, ToSchema)]
+pub struct EncounterPage {
+    pub encounters: Vec<EncounterSummary>,
+    /// The `cursor` of the next page. It is null on the last.
+    #[schema(required)]
+    pub next: Option<String>,
+}
+
+/// An encounter in a list.
+#[derive(Serialize, ToSchema)]
+pub struct EncounterSummary {
+    pub id: String,
+    pub ruleset: String,
+    pub name: String,
+    pub status: Status,
+    pub version: u64,
+    pub created_at: DateTime<Utc>,
+    #[schema(required)]
+    pub metadata: Option<Value>,
+}
+
+/// A page of characters, in the order of their ids.
+#[derive(Serialize, ToSchema)]
+pub struct CharacterPage {
+    pub characters: Vec<Character>,
+    /// The `cursor` of the next page. It is null on the last.
+    #[schema(required)]
+    pub next: Option<String>,
+}
