@@ -16,7 +16,6 @@ use serde_json::{Value, json};
 use super::{print, summary::Summary};
 use crate::{
     Error, Settings,
-    engine::{Name, nearest},
     game::Game,
     rulesets,
     simulator::{Priority, Simulator},
@@ -43,10 +42,10 @@ pub struct Options {
     #[arg(long, value_name = "ROUNDS", value_parser = clap::value_parser!(u32).range(1..=10_000))]
     max_rounds: Option<u32>,
     /// Who plays the heroes [default: policy]
-    #[arg(long, value_name = "PLAYER", value_parser = ["policy", "random"])]
+    #[arg(long, value_name = "STRATEGY", value_parser = ["policy", "random"])]
     heroes: Option<String>,
     /// Who plays the foes [default: policy]
-    #[arg(long, value_name = "PLAYER", value_parser = ["policy", "random"])]
+    #[arg(long, value_name = "STRATEGY", value_parser = ["policy", "random"])]
     foes: Option<String>,
     /// Threads to play on [default: one for each core]
     #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -122,10 +121,8 @@ fn prepare(
 
 fn candidates(options: &Options) -> Result<Vec<&'static dyn Game>, String> {
     let Some(id) = &options.ruleset else { return Ok(rulesets::all().collect()) };
-    let game = rulesets::find(&Name::from(id.as_str()).replace('_', "-")).ok_or_else(|| {
-        let known = nearest(id, rulesets::all().map(|game| game.info().id)).unwrap_or_default();
-        format!("there is no ruleset `{id}`; did you mean `{known}`?")
-    })?;
+    let game = rulesets::spelt(id)
+        .map_err(|known| format!("there is no ruleset `{id}`; did you mean `{known}`?"))?;
     Ok(vec![game])
 }
 

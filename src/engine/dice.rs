@@ -119,6 +119,7 @@ pub struct Roll {
     pub purpose: Name,
     pub dice: Vec<RolledDie>,
     pub modifiers: Vec<Term>,
+    /// The result or, in a game of dice pools, the successes.
     pub total: i32,
     /// In a game of dice pools, what the number of dice is made of.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -147,7 +148,9 @@ pub struct RolledDie {
     pub sides: u8,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub role: Option<Name>,
+    /// The number that came up.
     pub face: u8,
+    /// False for a die that was dropped.
     pub kept: bool,
     /// What it adds to the total: its face, or in a pool 1 for a hit and -1 for a one.
     pub value: i32,

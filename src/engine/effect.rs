@@ -47,6 +47,7 @@ impl Condition {
 pub struct Modifier {
     /// What the log calls it. A new modifier replaces one with the same source.
     pub source: Label,
+    /// A bonus or, if negative, a penalty.
     #[schema(minimum = -100, maximum = 100)]
     pub amount: i32,
     /// What it changes, from the catalog's `modifier_targets`. The first is the default.

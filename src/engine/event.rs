@@ -118,6 +118,7 @@ pub enum CoreEvent {
     OrderSet { order: Vec<Id> },
     /// A round began, in which `to_act` each have a turn.
     RoundStarted {
+        /// Counted from 1.
         round: u32,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         phase: Option<Name>,
@@ -216,6 +217,7 @@ pub enum CoreEvent {
         topic: Name,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         choice: Option<Name>,
+        /// The number that was ruled. Only the GM sees it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         amount: Option<i32>,
         /// Only the GM sees it.

@@ -137,6 +137,7 @@ pub struct Question {
 /// A number that the GM is asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Amount {
+    /// What is taken if the ruling states none.
     pub default: i32,
     pub min: i32,
     pub max: i32,

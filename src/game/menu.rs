@@ -93,6 +93,7 @@ impl<R: Ruleset> Projection<'_, R> {
         let (fight, prompt) = (&self.version.fight, Some(open.key));
         let plain = |label: &str, action: Action<R>| ActionOption {
             label: label.into(),
+            name: label.into(),
             cost: Cost::default(),
             submission: self.submission(open.actor(), &action, prompt),
             choices: IndexMap::new(),
@@ -160,8 +161,10 @@ impl<R: Ruleset> Projection<'_, R> {
             )
         });
         let others: Vec<_> = targets.into_iter().filter(|target| target != actor).collect();
+        let name = self.label(actor, &action);
         ActionOption {
-            label: format!("{}{}", self.label(actor, &action), self.on(&others)),
+            label: format!("{name}{}", self.on(&others)),
+            name,
             submission: self.submission(Some(actor), &action, prompt),
             cost,
             choices: choices.into_iter().filter(|(_, choices)| !choices.is_empty()).collect(),

@@ -11,7 +11,7 @@ use utoipa::{
 };
 
 use crate::{
-    engine::{Code, Name, Refusal, nearest},
+    engine::{Code, Refusal},
     game::Game,
     referee::Result,
     rulesets,
@@ -103,9 +103,7 @@ impl<S: Send + Sync> FromRequestParts<S> for Ruleset {
 
 /// The game with this id, however it is spelt, or a problem with `code`.
 pub(super) fn game(id: &str, code: Code) -> Result<&'static dyn Game> {
-    let respelt = || rulesets::find(&Name::from(id).replace('_', "-"));
-    rulesets::find(id).or_else(respelt).ok_or_else(|| {
-        let known = nearest(id, rulesets::all().map(|game| game.info().id)).unwrap_or_default();
+    rulesets::spelt(id).map_err(|known| {
         Problem::new(code, format!("There is no such ruleset; did you mean `{known}`?"))
     })
 }

@@ -96,7 +96,9 @@ impl Referee {
         for (index, combatant) in
             setup.combatants.iter_mut().enumerate().take(self.limits.combatants + 1)
         {
-            self.copy_character(game, combatant).await.map_err(|problem| within(problem, index))?;
+            self.copy_character(game, combatant)
+                .await
+                .map_err(|problem| problem.within(format_args!("/combatants/{index}")))?;
         }
         Ok(())
     }
@@ -144,11 +146,4 @@ fn draft(game: &'static dyn Game, setup: Setup, limits: &Limits) -> Result<Draft
     let first = table.tip().encounter.decide(&command, &Viewer::KEY, now(), limits)?;
     let row = writing::row(&*first, 0, true)?;
     Draft::new(table, first, vec![row], limits)
-}
-
-fn within(problem: Problem, combatant: usize) -> Problem {
-    match problem.pointer {
-        Some(_) => problem.at(format_args!("/combatants/{combatant}")),
-        None => problem,
-    }
 }

@@ -59,10 +59,7 @@ impl Referee {
         let runs = *request.runs.get_or_insert(DEFAULT_RUNS.min(most as u32));
         Refusal::within("runs in one simulation", runs as usize, most)
             .map_err(|refusal| refusal.at("/runs"))?;
-        let within = |problem: Problem| match problem.pointer {
-            Some(_) => problem.at("/encounter"),
-            None => problem,
-        };
+        let within = |problem: Problem| problem.within("/encounter");
         self.copy_characters(game, &mut request.encounter).await.map_err(within)?;
         let simulator = self.work(move |limits| Simulator::new(game, &request, limits)).await;
         let leash = Leash(Arc::new(simulator.map_err(within)?));

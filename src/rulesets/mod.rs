@@ -8,7 +8,10 @@ mod wsswnn;
 
 use std::sync::LazyLock;
 
-use crate::game::{self, Game};
+use crate::{
+    engine::{Name, nearest},
+    game::{self, Game},
+};
 
 static GAMES: LazyLock<Vec<Box<dyn Game>>> = LazyLock::new(|| {
     vec![
@@ -25,4 +28,10 @@ pub fn all() -> impl Iterator<Item = &'static dyn Game> + Clone {
 
 pub fn find(id: &str) -> Option<&'static dyn Game> {
     all().find(|game| game.info().id == id)
+}
+
+/// The game with this id, however it is spelt, or else the id that was most likely meant.
+pub fn spelt(id: &str) -> Result<&'static dyn Game, &'static str> {
+    let found = find(id).or_else(|| find(&Name::from(id).replace('_', "-")));
+    found.ok_or_else(|| nearest(id, all().map(|game| game.info().id)).unwrap_or_default())
 }

@@ -47,6 +47,9 @@ pub struct Step {
     version: Option<Value>,
     #[serde(skip_serializing)]
     about: Option<String>,
+    /// The combatants of the player who takes the step, if it is not the GM.
+    #[serde(rename = "as", skip_serializing)]
+    pub seat: Option<Vec<String>>,
     #[serde(skip_serializing)]
     pub request: Option<Request>,
     #[serde(skip_serializing)]

@@ -4,6 +4,7 @@
 mod expect;
 mod file;
 mod matching;
+mod seat;
 mod table;
 
 use std::path::Path;

@@ -1,76 +1,77 @@
-//! One encounter, driven as its GM.
+//! One encounter, driven step by step.
 
 use std::collections::BTreeMap;
 
-use axum::{
-    Router,
-    body::{Body, to_bytes},
-    http::Request,
-};
 use serde_json::{Value, json};
-use tower::ServiceExt;
 
 use super::{
     Outcome,
     expect::{Observed, needs_options},
     file::{Scenario, Step},
     matching::{items, matches},
+    seat::Seat,
 };
 use crate::Server;
 
 /// How many prompts one step may answer before it is taken to be going round in circles.
 const MOST_ANSWERS: usize = 1000;
+/// Seconds to wait for one automatic move.
+const PATIENCE: u32 = 30;
 
 pub struct Table {
-    router: Router,
-    key: String,
-    url: String,
+    gm: Seat,
+    /// The GM's view, and every event so far.
     view: Value,
-    /// Every event so far, and how many of them came before the present step.
     events: Vec<Value>,
-    told: usize,
+    /// The last version before the present step.
+    told: u64,
     /// The latest prompt of each actor, and under no name the GM's.
     prompts: BTreeMap<Option<String>, Value>,
 }
 
 impl Table {
     pub async fn set(server: &Server, scenario: &Scenario) -> Outcome<Self> {
-        let (url, key) = (format!("/v1/{}/encounters", scenario.ruleset), server.key().into());
-        let (events, told, prompts) = Default::default();
-        let mut table = Self {
-            router: server.router(),
-            key,
-            url,
-            view: json!({ "version": 0 }),
-            events,
-            told,
-            prompts,
-        };
+        let url = format!("/v1/{}/encounters", scenario.ruleset);
+        let gm = Seat { router: server.router(), token: server.key().into(), url };
+        let (view, events, told, prompts) = Default::default();
+        let mut table = Self { gm, view, events, told, prompts };
         let mut setup = scenario.setup.clone();
         // Each branch needs an encounter of its own.
         setup.as_object_mut().map(|fields| fields.shift_remove("id"));
         let view = table
+            .gm
             .must("POST", "", Some(&setup))
             .await
             .map_err(|fault| format!("setup: {fault}"))?;
-        table.url = format!("{}/{}", table.url, view["id"].as_str().unwrap_or_default());
+        table.gm.url = format!("{}/{}", table.gm.url, view["id"].as_str().unwrap_or_default());
         table.catch_up().await?;
         Ok(table)
     }
 
     pub async fn take(&mut self, step: &Step) -> Outcome {
-        let body = self.request(step).await?;
+        let seat = self.seat(step).await?;
+        let body = self.request(step, &seat).await?;
         self.answer_prompts(step).await?;
-        let options = if needs_options(&step.expect) {
-            self.must("GET", "/options", None).await?
-        } else {
-            Value::Null
+        let options = match needs_options(&step.expect) {
+            true => seat.must("GET", "/options", None).await?,
+            false => Value::Null,
         };
-        let events = self.events.get(self.told..).unwrap_or_default();
-        Observed { view: &self.view, events, options: &options, body: &body }
+        let (view, events) = (seat.must("GET", "", None).await?, seat.events(self.told).await?);
+        Observed { view: &view, events: &events, options: &options, body: &body }
             .meets(&step.expect)?;
-        self.told = self.events.len();
+        self.told = self.version();
         Ok(())
+    }
+
+    async fn seat(&self, step: &Step) -> Outcome<Seat> {
+        let Some(combatants) = &step.seat else { return Ok(self.gm.clone()) };
+        let player = json!({ "role": "player", "combatants": combatants });
+        let issued = self.gm.must("POST", "/tokens", Some(&player)).await?;
+        Ok(Seat { token: issued["token"].as_str().unwrap_or_default().into(), ..self.gm.clone() })
+    }
+
+    fn version(&self) -> u64 {
+        self.view["version"].as_u64().unwrap_or_default()
     }
 
     /// The end of the log, to show beside a failure.
@@ -81,7 +82,7 @@ impl Table {
         lines.map(|line| format!("    {line}")).collect::<Vec<_>>().join("\n")
     }
 
-    async fn request(&mut self, step: &Step) -> Outcome<Value> {
+    async fn request(&mut self, step: &Step, seat: &Seat) -> Outcome<Value> {
         let (method, path, body) = match (&step.request, &step.action) {
             (Some(request), None) => (&*request.method, &*request.path, request.body.clone()),
             (None, Some(_)) => ("POST", "/actions", Some(self.submission(step)?)),
@@ -91,12 +92,12 @@ impl Table {
             }
             (None, None) => return Ok(Value::Null),
         };
-        self.told = self.events.len();
+        self.told = self.version();
         let Some(refused) = &step.refused else {
-            let answer = self.must(method, path, body.as_ref()).await?;
+            let answer = seat.must(method, path, body.as_ref()).await?;
             return self.catch_up().await.map(|()| answer);
         };
-        let problem = match self.send(method, path, body.as_ref()).await? {
+        let problem = match seat.send(method, path, body.as_ref()).await? {
             Ok(_) => {
                 return self
                     .catch_up()
@@ -109,7 +110,7 @@ impl Table {
             if refused.is_string() { json!({ "code": refused }) } else { refused.clone() };
         matches(&expected, &problem, "problem")
             .map_err(|fault| format!("{fault} ({})", problem["detail"]))?;
-        match self.must("GET", "", None).await? == self.view {
+        match self.gm.must("GET", "", None).await? == self.view {
             true => Ok(problem),
             false => Err("the refusal changed the encounter".into()),
         }
@@ -149,59 +150,36 @@ impl Table {
                     Err(format!("no prompt asked {id} for {:?}", left.as_slice()))
                 });
             };
-            self.must("POST", "/actions", Some(&answer)).await?;
+            self.gm.must("POST", "/actions", Some(&answer)).await?;
             self.catch_up().await?;
         }
         Err("prompts go on opening".into())
     }
 
+    /// Reads what has happened, and waits for the moves of automatic combatants.
     async fn catch_up(&mut self) -> Outcome {
-        let page =
-            self.must("GET", &format!("/events?after={}", self.view["version"]), None).await?;
-        self.events.extend(
-            items(&page["entries"]).iter().flat_map(|entry| items(&entry["events"])).cloned(),
-        );
-        self.view = self.must("GET", "", None).await?;
+        let known = self.version();
+        self.view = self.gm.must("GET", "", None).await?;
+        while self.awaits_automatic_move() {
+            let next = format!("/events?after={}&limit=1&wait={PATIENCE}", self.version());
+            if items(&self.gm.must("GET", &next, None).await?["entries"]).is_empty() {
+                return Err("an automatic combatant does not move".into());
+            }
+            self.view = self.gm.must("GET", "", None).await?;
+        }
+        self.events.extend(self.gm.events(known).await?);
         for prompt in items(&self.view["prompts"]).iter().rev() {
             self.prompts.insert(prompt["actor"].as_str().map(Into::into), prompt["id"].clone());
         }
         Ok(())
     }
 
-    async fn must(&self, method: &str, path: &str, body: Option<&Value>) -> Outcome<Value> {
-        self.send(method, path, body).await?.map_err(|problem| {
-            let at = problem["pointer"]
-                .as_str()
-                .map(|pointer| format!(" at {pointer}"))
-                .unwrap_or_default();
-            format!("refused as {}{at}: {}", problem["code"], problem["detail"])
-        })
-    }
-
-    /// The answer's body, or its problem.
-    async fn send(
-        &self,
-        method: &str,
-        path: &str,
-        body: Option<&Value>,
-    ) -> Outcome<Result<Value, Value>> {
-        let uri =
-            if path.starts_with("/v1/") { path.into() } else { format!("{}{path}", self.url) };
-        let request = Request::builder()
-            .method(method)
-            .uri(uri)
-            .header("authorization", format!("Bearer {}", self.key));
-        let request = request.body(body.map_or_else(Body::empty, |body| body.to_string().into()));
-        let Ok(response) = self
-            .router
-            .clone()
-            .oneshot(request.map_err(|error| format!("the request is broken: {error}"))?)
-            .await;
-        let accepted = response.status().is_success();
-        let bytes =
-            to_bytes(response.into_body(), usize::MAX).await.map_err(|error| error.to_string())?;
-        let body = serde_json::from_slice(&bytes)
-            .unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into());
-        Ok(if accepted { Ok(body) } else { Err(body) })
+    fn awaits_automatic_move(&self) -> bool {
+        let is_due = |combatant: &Value| match items(&self.view["prompts"]) {
+            [] => items(&self.view["turn"]).contains(&combatant["id"]),
+            prompts => prompts.iter().any(|prompt| prompt["actor"] == combatant["id"]),
+        };
+        let mut cast = items(&self.view["combatants"]).iter();
+        self.view["status"] == "active" && cast.any(|one| one["automatic"] == true && is_due(one))
     }
 }

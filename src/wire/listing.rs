@@ -24,6 +24,7 @@ pub struct EncounterSummary {
     pub ruleset: String,
     pub name: String,
     pub status: Status,
+    /// Its latest version.
     pub version: u64,
     pub created_at: DateTime<Utc>,
     #[schema(required)]

@@ -11,6 +11,7 @@ use crate::engine::{Cost, Id, Name};
 /// Everything that the caller may submit now, GM orders aside.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Options {
+    /// The version at which this list holds.
     pub version: u64,
     pub options: Vec<ActionOption>,
     pub unavailable: Vec<Unavailable>,
@@ -19,8 +20,10 @@ pub struct Options {
 /// A submission that would be accepted.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct ActionOption {
-    /// What its button says.
+    /// What its button says, with its target: "Strike (Mace) on Goblin".
     pub label: String,
+    /// The same with no target, for a button whose target the user picks: "Strike (Mace)".
+    pub name: String,
     pub cost: Cost,
     pub submission: Submission,
     /// By field of the action, the values that it can take. Any one of them can be swapped in.
@@ -31,7 +34,9 @@ pub struct ActionOption {
 /// One value for a field of an option's action.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Choice {
+    /// What to put in that field of the action.
     pub value: Value,
+    /// What to call it in a menu.
     pub label: String,
     /// Given where it differs from the option's.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -53,6 +58,8 @@ pub struct Unavailable {
     /// For a `custom` action, which one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<Name>,
+    /// The `code` of that refusal.
     pub code: &'static str,
+    /// Its reason, in the table's words.
     pub detail: Box<str>,
 }

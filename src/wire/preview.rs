@@ -11,6 +11,7 @@ use crate::engine::{Cost, Die, Id, Name, Term};
 /// a refusal, and with `?odds=false`, every list is empty.
 #[derive(Clone, Debug, Default, Serialize, ToSchema)]
 pub struct Preview {
+    /// Whether it would be accepted.
     pub legal: bool,
     /// The refusal that it would get.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -53,6 +54,7 @@ pub struct Odds {
     /// One of the catalog's `outcomes`; `none` if the check is never made; `done` or `lost` for
     /// an action that has no check.
     pub outcome: Name,
+    /// From 0 to 1.
     pub probability: f64,
 }
 

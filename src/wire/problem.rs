@@ -52,6 +52,11 @@ impl Problem {
         Self { pointer: Some(pointer.into()), ..self }
     }
 
+    /// The same, for a problem that may be with no field at all.
+    pub fn within(self, path: impl std::fmt::Display) -> Self {
+        if self.pointer.is_some() { self.at(path) } else { self }
+    }
+
     /// Words a refusal. `name_of` gives a combatant's name, unless the viewer may not know it.
     pub fn of<'a>(refusal: &'a Refusal, name_of: impl Fn(&'a Id) -> Option<&'a str>) -> Self {
         let mut facts = IndexMap::new();

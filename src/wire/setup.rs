@@ -123,12 +123,15 @@ pub struct CombatantPatch {
     pub conditions: Option<Vec<Condition>>,
     /// Only before the start. After it, use the `reorder` order.
     pub initiative: Option<i32>,
+    /// Keeps it from the players, or reveals it.
     pub hidden: Option<bool>,
     pub dice: Option<DiceMode>,
     /// Replaces the whole list.
     #[schema(max_items = 100)]
     pub standing_orders: Option<Vec<StandingOrder>>,
+    /// Has the game's policy play it.
     pub automatic: Option<bool>,
+    /// For the GM's eyes only.
     pub notes: Option<String>,
     pub metadata: Option<Value>,
 }

@@ -62,6 +62,7 @@ pub struct Chances {
 /// A share of the runs, with its 95% confidence interval (Wilson's).
 #[derive(Clone, Copy, Debug, Serialize, ToSchema)]
 pub struct Estimate {
+    /// The share itself, from 0 to 1.
     pub estimate: f64,
     pub low: f64,
     pub high: f64,
@@ -79,7 +80,9 @@ pub struct Rounds {
 /// How many fights ended in one round.
 #[derive(Clone, Copy, Debug, Serialize, ToSchema)]
 pub struct RoundCount {
+    /// The round.
     pub rounds: u32,
+    /// How many fights ended in it.
     pub runs: u64,
 }
 

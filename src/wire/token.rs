@@ -47,10 +47,13 @@ pub struct Token {
     pub id: String,
     pub role: Role,
     pub combatants: Vec<Id>,
+    /// Whose it is, for the GM's list.
     #[schema(required)]
     pub name: Option<String>,
+    /// Whether it only looks on, whatever its role.
     pub read_only: bool,
     pub created_at: DateTime<Utc>,
+    /// Null if it never expires.
     #[schema(required)]
     pub expires_at: Option<DateTime<Utc>>,
 }

@@ -27,6 +27,7 @@ pub enum Role {
 /// An encounter at one version.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct View {
+    /// The encounter's id.
     pub id: String,
     pub ruleset: &'static str,
     /// Also the cursor from which to read `/events` or `/stream`.
@@ -46,13 +47,16 @@ pub struct You {
     pub role: Role,
     /// Those that a player controls. A GM acts for everyone, whatever is listed.
     pub combatants: Vec<Id>,
+    /// Whether the seat only looks on, whatever its role.
     pub read_only: bool,
 }
 
 /// One accepted write. Applying entries to a view keeps it current, with no knowledge of the rules.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Entry {
+    /// One more than that of the entry before it.
     pub version: u64,
+    /// When it was made.
     pub at: DateTime<Utc>,
     pub by: Author,
     /// The version of the action that set this off.
@@ -147,6 +151,7 @@ pub struct CombatantView {
     /// For the GM.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub notes: Option<String>,
+    /// The integrator's own JSON, as it was given.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub metadata: Option<Value>,
 }
@@ -181,12 +186,14 @@ pub struct TriggerView {
 /// A decision that the fight is waiting for.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Prompt {
+    /// What an answer names in `prompt`. It is never reused.
     pub id: String,
     /// Null for a `ruling`, which is the GM's.
     #[schema(required)]
     pub actor: Option<Id>,
     /// `roll`, `ruling`, or one of the catalog's `prompts`.
     pub kind: Name,
+    /// The question in one sentence, for this viewer.
     pub text: String,
     pub trigger: TriggerView,
     /// Empty for anyone who may not answer, and while the fight is paused.

@@ -178,8 +178,10 @@ pub enum Effect {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         on: Option<Party>,
         pool: Name,
+        /// A gain or, if negative, a loss.
         #[schema(minimum = -1000, maximum = 1000)]
         amount: i32,
+        /// The default is 0.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[schema(minimum = -1000, maximum = 1000)]
         per_degree: Option<i32>,
@@ -189,6 +191,7 @@ pub enum Effect {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         on: Option<Party>,
         condition: Name,
+        /// Its strength, for a condition that has one.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[schema(minimum = 1, maximum = 1000)]
         rank: Option<i32>,

@@ -77,9 +77,13 @@ pub enum Trait {
 #[schema(as = ScarterraWeaponStats)]
 pub struct Arms<'a> {
     pub id: &'a str,
+    /// The difficulty of attacks with it.
     pub difficulty: u8,
+    /// The Strength needed to attack or parry with it.
     pub min_strength: u8,
+    /// Damage dice added to Strength against no armor or light armor.
     pub soft: u8,
+    /// The same against any heavier armor.
     pub hard: u8,
     pub damage: Damage,
     #[schema(value_type = Vec<Trait>)]

@@ -17,7 +17,7 @@ use serde_json::Value;
 use serde_path_to_error::Segment;
 pub use shape::Shape;
 
-use crate::engine::{Code, Refusal, refusal};
+use crate::engine::{Code, Refusal, pointer_token, refusal};
 
 /// Reads a request's body as JSON, however it was saved.
 pub fn parse(bytes: &[u8], max_depth: usize) -> Result<Value, Refusal> {
@@ -45,7 +45,7 @@ pub fn read<T: DeserializeOwned>(shape: &Shape, mut value: Value) -> Result<T, R
 
 /// One key as a step of a JSON pointer.
 fn step(key: &str) -> String {
-    format!("/{}", key.replace('~', "~0").replace('/', "~1"))
+    format!("/{}", pointer_token(key))
 }
 
 /// The start of a caller's text, short enough to quote.

@@ -31,7 +31,7 @@ export function targetOf(offer) {
 function aim(session, offer, target) {
   const listed = session.find(targetOf(offer));
   if (!listed || listed.side !== session.find(target)?.side) return undefined;
-  const label = offer.label.replace(` on ${listed.name}`, "");
+  const label = offer.name;
   if (listed.id === target) return { ...offer, label };
   for (const [field, choices] of Object.entries(offer.choices ?? {})) {
     const choice = choices.find(({ value }) => aimOf(field, value) === target);

@@ -50,6 +50,7 @@ pub struct Terrain {
     pub r: i16,
     #[serde(default)]
     pub terrain: Ground,
+    /// Its height. The default is 0; a step of more than 1 up or down takes a Climb.
     #[serde(default)]
     #[schema(minimum = -1000, maximum = 1000)]
     pub elevation: i16,

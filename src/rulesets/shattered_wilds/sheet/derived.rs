@@ -24,6 +24,7 @@ pub struct Derived {
     pub movement: i32,
     /// The modifier of its initiative roll.
     pub initiative: i32,
+    /// In hexes: the range of a divine attack, and a spell's range increment.
     pub influence_range: i32,
     /// How far its threat area goes.
     pub reach: i32,

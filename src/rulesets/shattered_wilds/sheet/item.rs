@@ -61,6 +61,7 @@ pub enum ItemTrait {
 #[schema(as = WildsWeaponMode)]
 pub struct WeaponMode {
     pub mode: Mode,
+    /// Added to the attack roll.
     #[schema(minimum = -100, maximum = 100)]
     pub bonus: i8,
     /// Its reach or base range, in hexes. The default is 1.
@@ -116,6 +117,7 @@ pub struct Armor {
 #[schema(as = WildsComponent)]
 pub struct Component {
     pub kind: ComponentKind,
+    /// Added to the spell's roll.
     #[schema(minimum = -100, maximum = 100)]
     pub bonus: i8,
     /// The SP that each use costs.

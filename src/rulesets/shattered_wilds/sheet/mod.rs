@@ -28,6 +28,7 @@ pub const MAX_ITEMS: usize = 100;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = WildsSheet)]
 pub struct Sheet {
+    /// The default is 1.
     #[serde(default = "first_level")]
     #[schema(minimum = 0, maximum = 100)]
     pub level: u8,

@@ -68,9 +68,11 @@ impl Feature {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[schema(as = SkyPosition)]
 pub struct Position {
+    /// The span's number along the line.
     #[serde(default)]
     #[schema(minimum = -1000, maximum = 1000)]
     pub span: i32,
+    /// 0 on the ground, and 1 more for each Climb.
     #[serde(default)]
     #[schema(minimum = 0, maximum = 1000)]
     pub height: i32,

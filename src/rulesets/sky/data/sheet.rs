@@ -31,6 +31,7 @@ pub struct Sheet {
     /// The defense that a maneuver must beat.
     #[schema(minimum = 0, maximum = 1000)]
     pub awareness: i32,
+    /// What lethal damage takes away.
     #[schema(minimum = 1, maximum = 1000)]
     pub life: i32,
     /// Taken off the lethal damage of each hit. The default is 0.
