@@ -128,20 +128,21 @@ impl<R: Ruleset> Cx<'_, R> {
         let before = self.state().config.clone();
         let started = self.state().progress.status != Status::Setup;
         config.admit(started.then_some(&before.settings.game), self.limits)?;
-        let (remapped, same_kind) =
-            (config.map != before.map, config.map.is_some() == before.map.is_some());
+        let remapped = config.map != before.map;
+        let unmapped = remapped && config.map.is_none();
         self.record(Event::Record(RecordEvent::Configured { config: Arc::new(config) }));
         let ids: Vec<_> = self.state().combatants().map(|combatant| combatant.id.clone()).collect();
-        for id in ids.iter().filter(|_| !same_kind) {
-            self.revise(id, |combatant| combatant.position = None);
-        }
+
         for id in &ids {
             let Some(combatant) = self.get(id) else { continue };
             let pools = self.state().refitted_pools(combatant);
             let mut position = combatant.position.clone();
             if remapped {
-                position =
-                    R::place(self.state(), id, position).map_err(|refusal| refusal.at("/map"))?;
+                position = match R::place(self.state(), id, position) {
+                    // In some games a position means nothing without a map.
+                    Err(_) if unmapped => None,
+                    placed => placed.map_err(|refusal| refusal.at("/map"))?,
+                };
             }
             self.revise(id, |combatant| (combatant.pools, combatant.position) = (pools, position));
         }

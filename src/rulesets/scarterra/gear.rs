@@ -88,7 +88,7 @@ pub struct Arms<'a> {
     pub damage: Damage,
     #[schema(value_type = Vec<Trait>)]
     pub traits: &'a [Trait],
-    /// False where any figure is a stand-in of Fray's, or the table's own.
+    /// False where any figure is a stand-in of Fray's.
     pub official: bool,
 }
 
@@ -153,17 +153,14 @@ impl<'a> Arms<'a> {
     }
 
     fn replaced(self, by: &'a Weapon) -> Self {
-        let figures = [by.difficulty, by.min_strength, by.soft, by.hard];
-        let untouched = figures == [None; 4] && by.damage.is_none() && by.traits.is_none();
         Self {
-            id: self.id,
             difficulty: by.difficulty.unwrap_or(self.difficulty),
             min_strength: by.min_strength.unwrap_or(self.min_strength),
             soft: by.soft.unwrap_or(self.soft),
             hard: by.hard.unwrap_or(self.hard),
             damage: by.damage.unwrap_or(self.damage),
             traits: by.traits.as_deref().unwrap_or(self.traits),
-            official: self.official && untouched,
+            ..self
         }
     }
 

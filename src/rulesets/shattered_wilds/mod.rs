@@ -254,6 +254,10 @@ impl Ruleset for ShatteredWilds {
         tell::label(action)
     }
 
+    fn choice_label(action: &Action, sight: &Sight) -> Option<String> {
+        tell::choice_label(action, sight)
+    }
+
     const VITALS: &'static [&'static str] = &VITALS;
     const EVIDENT_ANSWERS: &'static [&'static str] = &[
         "basic_defense",

@@ -1,6 +1,13 @@
 //! Events and options in words.
 
-use super::{Sight, action::Action, event::Event, fighter::Cue, sheet::Mode, table::Kind};
+use super::{
+    Sight,
+    action::Action,
+    event::Event,
+    fighter::Cue,
+    sheet::Mode,
+    table::{Group, Kind},
+};
 use crate::engine::{Id, Name};
 
 fn subject(event: &Event) -> &Id {
@@ -138,5 +145,25 @@ pub fn label(action: &Action) -> Option<String> {
             format!("{own} (thrown {})", wield.weapon?.title())
         }
         _ => format!("{own} ({})", wield.weapon?.title()),
+    })
+}
+
+/// A stated situation or a set of items to hold, as one choice among others.
+pub fn choice_label(action: &Action, sight: &Sight) -> Option<String> {
+    if let Action::SheatheUnsheathe { hold: Some(items), .. } = action {
+        return Some(format!("Hold {}", listed(items)));
+    }
+    let situation = action.situation()?;
+    let is_move = action.kind().row().group == Group::Movement;
+    let named = [
+        ("Toward", &situation.approaches),
+        (if is_move { "Away from" } else { "Within reach of" }, &situation.threatened_by),
+        ("Flanking with", &situation.flankers),
+    ];
+    let near = named.into_iter().find_map(|(how, ids)| Some((how, ids.first()?)));
+    Some(match (near, situation.distance) {
+        (Some((how, id)), _) => format!("{how} {}", sight.name(id)),
+        (None, Some(distance)) => format!("At {}, behind cover", hexes(distance)),
+        (None, None) => "Near nobody".into(),
     })
 }

@@ -113,7 +113,7 @@ impl<'c, E: Edition> Proposer<'_, 'c, E> {
     fn targets(&self, basic: Basic) -> Vec<&'c Character<E>> {
         let Judge { state, actor, .. } = *self.check;
         let is_for = |other: &&Character<E>| match basic {
-            Basic::Sway => other.id != actor.id,
+            Basic::Sway => other.id != actor.id && other.is_up(),
             Basic::Bolster => other.id != actor.id && !other.is_enemy_of(actor),
             _ => other.is_enemy_of(actor) && other.is_up(),
         };

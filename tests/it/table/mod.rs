@@ -18,5 +18,6 @@ mod refusals;
 mod seats;
 mod secrets;
 mod standing_orders;
+mod tampering;
 mod turns;
 mod undo;

@@ -52,9 +52,24 @@ async fn a_long_rest_eases_exhaustion_and_gives_back_heroism() {
 #[tokio::test]
 async fn rising_from_an_empty_pool_adds_a_rank_of_its_own() {
     let fray = Fray::start().await;
-    let rest = worn(&fray, json!({"sp": 0}), json!([])).await;
-    let rested = fray.post(&rest, json!({"kind": "short"})).await.ok();
-    assert_eq!(rested["conditions"], json!([ranked("exhaustion", 2)]));
+    for (pools, conditions, kind, exhaustion) in [
+        (json!({"sp": 0}), json!([]), "short", 2),
+        (json!({}), json!([{"name": "incapacitated"}]), "short", 2),
+        (json!({"vp": 0}), json!([ranked("exhaustion", 5)]), "long", 3),
+    ] {
+        let rest = worn(&fray, pools, conditions).await;
+        let rested = fray.post(&rest, json!({"kind": kind})).await.ok();
+        assert_eq!(rested["conditions"], json!([ranked("exhaustion", exhaustion)]));
+    }
+}
+
+#[tokio::test]
+async fn no_rest_helps_whatever_the_cause_of_death() {
+    let fray = Fray::start().await;
+    for cause in [json!({"name": "dead"}), ranked("exhaustion", 10), ranked("poisoned", 5)] {
+        let rest = worn(&fray, json!({}), json!([cause])).await;
+        fray.post(&rest, json!({"kind": "long"})).await.refused("condition_forbids");
+    }
 }
 
 #[tokio::test]

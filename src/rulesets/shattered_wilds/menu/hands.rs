@@ -11,8 +11,7 @@ pub fn propose(check: &Check, menu: &mut Menu) {
         let beside = actor.sheet.in_hand().map(|kept| vec![item.id.clone(), kept.id.clone()]);
         beside.chain([vec![item.id.clone()]])
     });
-    let pair = actor.sheet.in_hand().count() > 1;
-    let halved = actor.sheet.in_hand().filter(|_| pair).map(|kept| vec![kept.id.clone()]);
+    let halved = actor.sheet.in_hand().map(|kept| vec![kept.id.clone()]);
     let holds = drawn.chain(halved).chain([Vec::new()]);
     menu.vary(
         "hold",

@@ -19,8 +19,9 @@ pub fn advance(check: &Check) -> Option<Action> {
     let actor = check.actor;
     let walker = Walker::new(check.state, actor, None)?;
     let enemy = enemies(check).min_by_key(|enemy| actor.hexes_to(enemy))?;
-    let (goal, reach) = (enemy.position?, actor.sheet.reach());
-    let distance = walker.start.distance(goal);
+    let (goal, distance) = (enemy.position?, actor.hexes_to(enemy)?);
+    // Within reach and yet with no attack, a polearm has a wall in its way.
+    let reach = Some(actor.sheet.reach()).filter(|reach| distance > *reach).unwrap_or(1);
     // A Charge covers one hex more than a Stride, for one AP more.
     if distance - reach == budget(actor, Kind::Charge)
         && let Some(charge) = check.if_allowed(Action::charge(&enemy.id, Kind::Strike))

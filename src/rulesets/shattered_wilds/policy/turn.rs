@@ -61,10 +61,12 @@ fn best_chance<'a>(check: &Check<'a>) -> Option<Chance<'a>> {
         let arms = best_arms(sheet, Wield::default(), false, distance)
             .filter(|arms| arms.reaches(distance) && !arms.empty)?;
         let mut modifier = sheet.attack(&arms);
-        if !arms.mode.is_melee() {
-            let cover = Some(Cover::between(check.state, actor, enemy))
-                .filter(|cover| *cover != Cover::Total)?;
-            let penalty = cover.penalty() - 3 * arms.increments(distance);
+        let cover =
+            || Some(Cover::between(check.state, actor, enemy)).filter(|c| *c != Cover::Total);
+        if arms.mode.is_melee() && distance > 1 {
+            cover()?;
+        } else if !arms.mode.is_melee() {
+            let penalty = cover()?.penalty() - 3 * arms.increments(distance);
             modifier += penalty;
             if penalty < -3 && modifier < POOR_SHOT
                 || arms.mode == Mode::Thrown && (penalty < -3 || !may_throw())
@@ -85,7 +87,6 @@ fn attack(check: &Check, chance: &Chance) -> Option<Action> {
         return strike();
     }
     let lesser = match arms.mode {
-        Mode::Thrown => None,
         Mode::Ranged => check
             .if_allowed(Action::plain(Kind::Feint, &enemy.id).with(arms))
             .filter(|_| check.actor.value(AP) == 1),
@@ -111,17 +112,20 @@ fn cast(check: &Check, chance: Option<&Chance>) -> Option<Action> {
     });
     let spells = if caster { &Spell::ALL[..] } else { &[Spell::ErodeWill] };
     let choices = in_range.flat_map(|enemy| spells.iter().map(move |spell| (enemy, *spell)));
-    let (enemy, spell) = choices.min_by_key(|(enemy, spell)| {
+    let mut choices: Vec<_> = choices.collect();
+    choices.sort_by_cached_key(|(enemy, spell)| {
         let handicap =
             3 * i32::from(*spell == Spell::RockSmash) + actor.hexes_to(enemy).unwrap_or(0) / 2;
         2 * enemy.value(pool_of(spell.realm()))
             + enemy.sheet.defense(Kind::BasicDefense, spell.realm())
             + handicap
-    })?;
-    check.if_allowed(if caster {
-        Action::spell(&enemy.id, spell, None)
-    } else {
-        Action::plain(Kind::DivineAttack, &enemy.id)
+    });
+    choices.into_iter().find_map(|(enemy, spell)| {
+        check.if_allowed(if caster {
+            Action::spell(&enemy.id, spell, None)
+        } else {
+            Action::plain(Kind::DivineAttack, &enemy.id)
+        })
     })
 }
 

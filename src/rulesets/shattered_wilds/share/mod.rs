@@ -71,7 +71,6 @@ pub fn trace(problem: Problem) -> Problem {
     let pointer = problem.pointer.as_deref().unwrap_or_default();
     let key = match pointer.split('/').skip(1).collect::<Vec<_>>().as_slice() {
         ["name"] => "name".into(),
-        ["conditions", ..] => "conditions".into(),
         ["sheet", "level"] => "Level".into(),
         ["sheet", "points", stat] => stat.parse().map_or_else(|_| SHARE.into(), Stat::title),
         ["sheet", "upbringing", "name"] => "upbringing".into(),
