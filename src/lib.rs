@@ -2,6 +2,7 @@
 
 pub mod cli;
 mod engine;
+mod format;
 mod game;
 mod http;
 mod key;
@@ -15,5 +16,5 @@ mod spec;
 mod store;
 mod wire;
 
+use crate::settings::Settings;
 pub use server::{Error, Server};
-use settings::Settings;

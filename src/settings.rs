@@ -6,7 +6,7 @@ use clap::{Args, FromArgMatches, ValueEnum, builder::RangedU64ValueParser};
 
 use crate::{
     Error,
-    engine::Limits,
+    engine::primitives::Limits,
     store::{Location, Tuning},
 };
 

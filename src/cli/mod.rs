@@ -23,13 +23,13 @@ use crate::{Error, Settings, http, key};
 #[command(name = "fray", version)]
 struct Arguments {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<Task>,
     #[command(flatten)]
     settings: Settings,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum Task {
     /// Play scenario files, and say which pass
     Check {
         #[arg(required = true, value_name = "FILE")]
@@ -65,12 +65,12 @@ pub fn main() -> ExitCode {
 fn run(Arguments { command, settings }: Arguments) -> Result<(), Error> {
     match command {
         None => block_on(serve::run(settings)),
-        Some(Command::Check { files }) => block_on(check::run(files)),
-        Some(Command::Demo { ruleset }) => block_on(demo::run(ruleset, settings)),
-        Some(Command::Key) => print(key::find_or_make(&settings)?),
-        Some(Command::Openapi) => print(format_args!("{:#}", http::document())),
-        Some(Command::Ready) => ready::run(&settings.listen),
-        Some(Command::Simulate(options)) => simulate::run(&options, &settings),
+        Some(Task::Check { files }) => block_on(check::run(files)),
+        Some(Task::Demo { ruleset }) => block_on(demo::run(ruleset, settings)),
+        Some(Task::Key) => print(key::find_or_make(&settings)?),
+        Some(Task::Openapi) => print(format_args!("{:#}", http::document())),
+        Some(Task::Ready) => ready::run(&settings.listen),
+        Some(Task::Simulate(options)) => simulate::run(&options, &settings),
     }
 }
 

@@ -16,6 +16,7 @@ use serde_json::{Value, json};
 use super::{print, summary::Summary};
 use crate::{
     Error, Settings,
+    engine::primitives::Code,
     game::Game,
     rulesets,
     simulator::{Priority, Simulator},
@@ -99,7 +100,7 @@ fn prepare(
     }
     let (mut fitting, mut refusals) = (Vec::new(), Vec::new());
     for game in candidates(options)? {
-        match admit(game, request.clone(), settings) {
+        match simulator_for(game, request.clone(), settings) {
             Ok(simulator) => fitting.push((game, simulator)),
             Err(problem) => {
                 let reason = explain(&problem, if is_request { "" } else { "/encounter" });
@@ -126,12 +127,16 @@ fn candidates(options: &Options) -> Result<Vec<&'static dyn Game>, String> {
     Ok(vec![game])
 }
 
-fn admit(game: &dyn Game, request: Value, settings: &Settings) -> Result<Simulator, Problem> {
+fn simulator_for(
+    game: &dyn Game,
+    request: Value,
+    settings: &Settings,
+) -> Result<Simulator, Problem> {
     let request: NewSimulation = game.schemas().read(request)?;
     let mut combatants = request.encounter.combatants.iter();
     if let Some(index) = combatants.position(|combatant| combatant.character.is_some()) {
         let detail = "Only a server has stored characters; give a `sheet`.";
-        let problem = Problem::new(crate::engine::Code::INVALID, detail);
+        let problem = Problem::new(Code::INVALID, detail);
         return Err(problem.at(format_args!("/encounter/combatants/{index}/character")));
     }
     Simulator::new(game, &request, &settings.limits()).map_err(|problem| problem.at("/encounter"))

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use crate::{
-    engine::Side,
+    engine::primitives::Side,
     wire::{Estimate, Simulation},
 };
 

@@ -4,34 +4,38 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use crate::{
-    engine::{ActionInfo, Code, CommonAction, Cost, Name, Order, Ruleset, Settings, TableSettings},
-    wire::{Catalog, CodeInfo, SettingInfo, Slot},
+    engine::{
+        model::{CommonAction, Order, Settings, TableSettings},
+        primitives::{Code, Cost, Name, Slot},
+        ruleset::{ActionInfo, Ruleset},
+    },
+    wire::{Catalog, CodeInfo, SettingInfo},
 };
 
 pub(super) fn of<R: Ruleset>() -> Catalog {
-    let mut actions = R::actions();
+    let mut actions = (R::CATALOG.actions)();
     actions.extend(variants::<CommonAction>("common"));
     let defaults = serde_json::to_value(Settings::<R>::default()).unwrap_or_default();
     let code =
         |code: &Code| CodeInfo { code: code.name, status: code.status, summary: code.meaning };
     Catalog {
-        ruleset: R::INFO,
+        ruleset: R::CATALOG.info,
         actions,
         orders: variants::<Order>("order"),
-        pools: R::POOLS,
-        conditions: R::CONDITIONS,
+        pools: R::CATALOG.pools,
+        conditions: R::CATALOG.conditions,
         equipment: Slot::of(&R::equipment()),
         settings: [settings::<R::Settings>(&defaults), settings::<TableSettings>(&defaults)]
             .concat(),
-        prompts: R::PROMPTS,
-        questions: R::QUESTIONS,
-        rulings: R::RULINGS,
-        traits: R::TRAITS,
-        rolls: R::ROLLS,
-        outcomes: R::OUTCOMES,
-        modifier_targets: R::MODIFIER_TARGETS,
-        codes: Code::COMMON.iter().chain(R::CODES).map(code).collect(),
-        example: serde_json::from_str(R::EXAMPLE).unwrap_or_default(),
+        prompts: R::CATALOG.prompts.iter().map(|info| info.topic).collect(),
+        questions: R::CATALOG.questions,
+        rulings: R::CATALOG.rulings,
+        traits: R::CATALOG.traits,
+        rolls: R::CATALOG.rolls,
+        outcomes: R::CATALOG.outcomes,
+        modifier_targets: R::CATALOG.modifier_targets,
+        codes: Code::COMMON.iter().chain(R::CATALOG.codes).map(code).collect(),
+        example: serde_json::from_str(R::CATALOG.example).unwrap_or_default(),
     }
 }
 

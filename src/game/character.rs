@@ -5,21 +5,26 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{
-    commands::{levels, merge},
-    view::pools,
+    projection::pools,
+    stated::{levels, merge},
 };
 use crate::{
     engine::{
-        Code, Combatant, Condition, Limits, Profile, Refusal, Revision, Ruleset, Side, State,
-        check_id, house::Vocabulary, refusal,
+        model::{Combatant, Profile, State},
+        primitives::{Code, Condition, Limits, Refusal, Side, Slot, check_id, refusal},
+        ruleset::Ruleset,
+        validate::{StatedCombatant, Vocabulary},
     },
     spec::Schemas,
-    wire::{Character, CharacterPatch, NewCharacter, PoolLevel, Slot},
+    wire::{Character, CharacterPatch, NewCharacter, PoolLevel},
 };
 
 /// The character as it would join a fight with the default settings.
-fn outfit<R: Ruleset>(character: &NewCharacter, limits: &Limits) -> Result<Combatant<R>, Refusal> {
-    let stated = Revision {
+fn build_combatant<R: Ruleset>(
+    character: &NewCharacter,
+    limits: &Limits,
+) -> Result<Combatant<R>, Refusal> {
+    let stated = StatedCombatant {
         name: character.name.clone(),
         side: Side::Heroes,
         sheet: character.sheet.parse().map_err(|refusal| refusal.at("/sheet"))?,
@@ -28,18 +33,18 @@ fn outfit<R: Ruleset>(character: &NewCharacter, limits: &Limits) -> Result<Comba
         conditions: character.conditions.clone(),
         profile: Profile { metadata: character.metadata.clone(), ..Profile::default() },
     };
-    State::default().outfit("character".into(), stated, None, limits)
+    State::default().build_combatant("character".into(), stated, None, limits)
 }
 
 /// For what is stored already, whatever the limits are today.
 const UNLIMITED: Limits =
     Limits { name_length: usize::MAX, metadata_bytes: usize::MAX, ..Limits::DEFAULT };
 
-fn rested<R: Ruleset>(character: &NewCharacter) -> Result<Combatant<R>, Refusal> {
-    outfit(&NewCharacter { pools: Default::default(), ..character.clone() }, &UNLIMITED)
+fn with_full_pools<R: Ruleset>(character: &NewCharacter) -> Result<Combatant<R>, Refusal> {
+    build_combatant(&NewCharacter { pools: Default::default(), ..character.clone() }, &UNLIMITED)
 }
 
-pub(super) fn admit<R: Ruleset>(
+pub(super) fn validate<R: Ruleset>(
     mut character: NewCharacter,
     limits: &Limits,
 ) -> Result<NewCharacter, Refusal> {
@@ -47,9 +52,9 @@ pub(super) fn admit<R: Ruleset>(
         return Err(refusal!(Code::INVALID, "The id `import` is the name of a route.").at("/id"));
     }
     character.id.take().as_deref().map_or(Ok(()), check_id).map_err(|refusal| refusal.at("/id"))?;
-    let combatant = Arc::new(outfit::<R>(&character, limits)?);
+    let combatant = Arc::new(build_combatant::<R>(&character, limits)?);
     let alone = State { roster: vec![combatant.clone()], ..State::default() };
-    alone.admit_combatant(&combatant, None, &Vocabulary::of(&alone))?;
+    alone.validate_stated_combatant(&combatant, None, &Vocabulary::of(&alone))?;
     character.derived = None;
     keep_pools(&combatant, character)
 }
@@ -59,7 +64,7 @@ fn keep_pools<R: Ruleset>(
     combatant: &Combatant<R>,
     character: NewCharacter,
 ) -> Result<NewCharacter, Refusal> {
-    let changed = rested::<R>(&character)?.pools.into_iter().filter_map(|start| {
+    let changed = with_full_pools::<R>(&character)?.pools.into_iter().filter_map(|start| {
         let value = combatant.pool(&start.name)?.value.min(start.max);
         (value != start.value).then_some((start.name, PoolLevel::Value(value)))
     });
@@ -75,7 +80,7 @@ pub(super) fn patch(
 }
 
 pub(super) fn show<R: Ruleset>(id: &str, character: NewCharacter) -> Result<Character, Refusal> {
-    let combatant = outfit::<R>(&character, &UNLIMITED)?;
+    let combatant = build_combatant::<R>(&character, &UNLIMITED)?;
     let NewCharacter { name, sheet, conditions, metadata, .. } = character;
     let derived = Slot::of(&R::derive(&combatant.sheet));
     Ok(Character {
@@ -93,12 +98,13 @@ pub(super) fn save<R: Ruleset>(
     combatant: &Combatant<R>,
     character: NewCharacter,
 ) -> Result<NewCharacter, Refusal> {
-    let lasts =
-        |held: &&Condition| R::CONDITIONS.iter().any(|info| held.name == info.name && info.lasting);
+    let lasts = |held: &&Condition| {
+        R::CATALOG.conditions.iter().any(|info| held.name == info.name && info.lasting)
+    };
     let lasting = combatant.conditions.iter().filter(lasts);
     let conditions =
         lasting.map(|held| Condition { source: None, until: None, ..held.clone() }).collect();
     let mut combatant = combatant.clone();
-    combatant.pools.retain(|pool| !R::TURN_POOLS.contains(&&*pool.name));
+    combatant.pools.retain(|pool| !R::CATALOG.turn_pools.contains(&&*pool.name));
     keep_pools(&combatant, NewCharacter { conditions, ..character })
 }

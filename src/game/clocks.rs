@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Millis;
-use crate::engine::{CoreEvent, Deadlines, Event, Fight, PromptKey, RecordEvent, Ruleset, Status};
+use crate::engine::{
+    model::{CoreEvent, Deadlines, Event, Fight, PromptKey, RecordEvent, Status},
+    ruleset::Ruleset,
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -57,7 +59,8 @@ impl Clocks {
         events: &[Event<R>],
         now: Millis,
     ) -> Self {
-        let (deadlines, status) = (fight.state.table().deadlines, fight.state.progress.status);
+        let (deadlines, status) =
+            (fight.state.table_settings().deadlines, fight.state.progress.status);
         if deadlines == Deadlines::default() || matches!(status, Status::Setup | Status::Ended) {
             return Self::default();
         }
@@ -112,3 +115,6 @@ fn changes_turn<R: Ruleset>(event: &Event<R>, fight: &Fight<R>) -> bool {
         _ => false,
     }
 }
+
+/// Unix time in milliseconds.
+pub type Millis = i64;

@@ -1,20 +1,22 @@
 //! The stored form of an entry, and of a snapshot. What a release has written must open for ever.
 
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::{Millis, clocks::Clocks};
+use super::clocks::{Clocks, Millis};
 use crate::{
-    engine::{Code, Event, Pending, Ruleset, State},
+    engine::{
+        model::{Event, Pending, State},
+        primitives::Code,
+        ruleset::Ruleset,
+    },
+    format::{self, FORMAT, Kind},
     wire::{Author, Problem},
 };
 
-/// The format version that every record and snapshot carries.
-pub const FORMAT: u32 = 1;
-
 /// What an entry holds beside the frames that it left pending.
 #[derive(Debug)]
-pub(super) struct Entry<R: Ruleset> {
+pub(super) struct StoredEntry<R: Ruleset> {
     pub at: Millis,
     pub by: Author,
     pub chain: u64,
@@ -26,7 +28,7 @@ pub(super) struct Entry<R: Ruleset> {
 
 #[derive(Serialize)]
 #[serde(bound = "")]
-pub(super) struct Writing<'a, R: Ruleset> {
+pub(super) struct RecordOut<'a, R: Ruleset> {
     format: u32,
     version: u64,
     at: Millis,
@@ -45,8 +47,9 @@ pub(super) struct Writing<'a, R: Ruleset> {
 
 #[derive(Deserialize)]
 #[serde(bound = "", deny_unknown_fields)]
-pub(super) struct Reading<R: Ruleset> {
-    format: u32,
+pub(super) struct RecordIn<R: Ruleset> {
+    #[serde(rename = "format")]
+    _format: u32,
     pub version: u64,
     at: Millis,
     by: Author,
@@ -59,9 +62,9 @@ pub(super) struct Reading<R: Ruleset> {
     pub before: Option<State<R>>,
 }
 
-impl<'a, R: Ruleset> Writing<'a, R> {
-    pub fn new(version: u64, entry: &'a Entry<R>, pending: &'a Pending<R>) -> Self {
-        let Entry { at, by, chain, submission, events, clocks } = entry;
+impl<'a, R: Ruleset> RecordOut<'a, R> {
+    pub fn new(version: u64, entry: &'a StoredEntry<R>, pending: &'a Pending<R>) -> Self {
+        let StoredEntry { at, by, chain, submission, events, clocks } = entry;
         let (submission, clocks) =
             (submission.as_deref(), Some(clocks).filter(|clocks| !clocks.is_empty()));
         Self {
@@ -88,36 +91,14 @@ impl<'a, R: Ruleset> Writing<'a, R> {
     }
 }
 
-impl<R: Ruleset> Reading<R> {
+impl<R: Ruleset> RecordIn<R> {
     pub fn of(bytes: &[u8]) -> Result<Self, Problem> {
-        #[derive(Deserialize)]
-        struct Stamp {
-            format: u32,
-        }
-        let reading = parse::<Self>(bytes);
-        // A newer record may well not parse, and its format is then the better explanation.
-        let format = reading
-            .as_ref()
-            .map(|reading| reading.format)
-            .or_else(|_| parse::<Stamp>(bytes).map(|stamp| stamp.format));
-        match format {
-            Ok(format) if format != FORMAT => {
-                let detail = format!(
-                    "The entry has format {format}, and this Fray reads format {FORMAT}; a newer one may open it."
-                );
-                Err(Problem::new(Code::INVALID, detail).at("/format"))
-            }
-            _ => reading,
-        }
+        format::read(Kind::Record, R::CATALOG.info.id, bytes)
+            .map_err(|cause| Problem::unreadable("entry", &cause))
     }
 
-    pub fn into_parts(self) -> (Entry<R>, Pending<R>) {
+    pub fn into_parts(self) -> (StoredEntry<R>, Pending<R>) {
         let Self { at, by, chain, submission, events, pending, clocks, .. } = self;
-        (Entry { at, by, chain, submission, events, clocks }, pending)
+        (StoredEntry { at, by, chain, submission, events, clocks }, pending)
     }
-}
-
-fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Problem> {
-    serde_json::from_slice(bytes)
-        .map_err(|error| Problem::new(Code::INVALID, format!("The entry cannot be read: {error}.")))
 }

@@ -1,38 +1,34 @@
 //! One version of an encounter in one game.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use serde_json::Value;
-
-use super::{
-    Command, Detail, Encounter, Game, Millis, Origin, Viewer, character,
-    record::{Entry, Reading, Writing},
-    rules::Rules,
-    view::Projection,
-};
+use super::record::{RecordIn, RecordOut, StoredEntry};
 use crate::{
     engine::{
-        Agent, Caller, Code, Fight, Id, Limits, Refusal, Ruleset, State, Status, no_such_combatant,
+        self,
+        model::{Agent, Fight, PromptKey, State},
+        primitives::{Code, Refusal, Seed, Slot},
+        ruleset::Ruleset,
     },
     spec::Schemas,
-    wire::{self, Author, NewCharacter, Options, Preview, Problem, Submission, Undo, View},
+    wire::{Author, Problem, Submission},
 };
 
-/// The year 10000, which RFC 3339 cannot write.
-const END_OF_TIME: Millis = 253_402_300_800_000;
+/// A game's schemas, which are built when first needed and shared with its encounters.
+pub(super) type LazySchemas = Arc<LazyLock<Schemas, Box<dyn FnOnce() -> Schemas + Send>>>;
 
 pub(super) struct Version<R: Ruleset> {
-    shared: Arc<(Rules<R>, Origin)>,
+    shared: Arc<(LazySchemas, Origin)>,
     /// The state one version earlier, which shares whatever the entry left alone.
     pub before: State<R>,
     pub fight: Fight<R>,
-    pub entry: Entry<R>,
+    pub entry: StoredEntry<R>,
 }
 
 impl<R: Ruleset> Version<R> {
-    pub fn blank(rules: Rules<R>, origin: Origin) -> Self {
+    pub fn blank(schemas: LazySchemas, origin: Origin) -> Self {
         let (at, chain, submission, events, clocks) = Default::default();
-        let entry = Entry {
+        let entry = StoredEntry {
             at,
             by: Author { role: Agent::Rules, token_id: None },
             chain,
@@ -41,20 +37,20 @@ impl<R: Ruleset> Version<R> {
             clocks,
         };
         Self {
-            shared: Arc::new((rules, origin)),
+            shared: Arc::new((schemas, origin)),
             before: State::default(),
             fight: Fight::default(),
             entry,
         }
     }
 
-    pub fn restore(rules: Rules<R>, origin: Origin, snapshot: &[u8]) -> Result<Self, Problem> {
-        let mut reading = Reading::of(snapshot)?;
+    pub fn restore(schemas: LazySchemas, origin: Origin, snapshot: &[u8]) -> Result<Self, Problem> {
+        let mut reading = RecordIn::of(snapshot)?;
         let before = reading.before.take().unwrap_or_default();
-        Self::blank(rules, origin).replay(before, reading)
+        Self::blank(schemas, origin).replay(before, reading)
     }
 
-    fn replay(&self, before: State<R>, reading: Reading<R>) -> Result<Self, Problem> {
+    pub fn replay(&self, before: State<R>, reading: RecordIn<R>) -> Result<Self, Problem> {
         let (version, mut state) = (reading.version, before.clone());
         let (entry, pending) = reading.into_parts();
         for (index, event) in entry.events.iter().enumerate() {
@@ -70,185 +66,64 @@ impl<R: Ruleset> Version<R> {
         })
     }
 
+    /// The version that follows this one by `entry`.
+    pub fn followed_by(&self, fight: Fight<R>, entry: StoredEntry<R>) -> Self {
+        Self { shared: self.shared.clone(), before: self.fight.state.clone(), fight, entry }
+    }
+
     pub fn origin(&self) -> &Origin {
         &self.shared.1
     }
 
     pub fn schemas(&self) -> &Schemas {
-        self.shared.0.schemas()
+        &self.shared.0
     }
 
-    fn next(
-        &self,
-        command: &Command,
-        viewer: &Viewer,
-        now: Millis,
-        limits: &Limits,
-    ) -> Result<Self, Refusal> {
-        let caller = Caller { seat: viewer.seat(), limits };
-        let decision =
-            self.fight.decide(self.translate(command, caller, now)?, caller, self.origin().seed)?;
-        let deadlines = self.fight.state.table().deadlines;
-        let submission = match command {
-            Command::Submit(submission) => serde_json::value::to_raw_value(submission).ok(),
-            _ => None,
-        };
-        let entry = Entry {
-            // Servers' clocks differ, and a log that ran backwards would puzzle its readers.
-            at: now.max(self.entry.at),
-            by: Author { role: decision.by, token_id: viewer.token.clone() },
-            chain: decision.chain,
-            submission,
-            clocks: self.entry.clocks.after(deadlines, &decision.fight, &decision.events, now),
-            events: decision.events,
-        };
-        Ok(Self {
-            shared: self.shared.clone(),
-            before: self.fight.state.clone(),
-            fight: decision.fight,
-            entry,
-        })
-    }
-
-    fn writing(&self) -> Writing<'_, R> {
-        Writing::new(self.fight.version, &self.entry, &self.fight.pending)
+    pub fn writing(&self) -> RecordOut<'_, R> {
+        RecordOut::new(self.fight.version, &self.entry, &self.fight.pending)
     }
 }
 
 /// Whatever is wrong with a stored or imported entry, it is `invalid`.
-fn unsound(refusal: Refusal) -> Problem {
+pub fn unsound(refusal: Refusal) -> Problem {
     Refusal { code: Code::INVALID, pointer: None, ..refusal }.into()
 }
 
-impl<R: Ruleset> Encounter for Version<R> {
-    fn version(&self) -> u64 {
-        self.fight.version
-    }
+/// What an encounter has apart from its log.
+#[derive(Clone, Debug)]
+pub struct Origin {
+    pub id: String,
+    /// Unique to this encounter and no secret. It starts every prompt's id.
+    pub tag: String,
+    pub seed: Seed,
+}
 
-    fn status(&self) -> Status {
-        self.fight.state.progress.status
-    }
-
-    fn name(&self) -> &str {
-        &self.fight.state.config.name
-    }
-
-    fn metadata(&self) -> Option<&Value> {
-        self.fight.state.config.metadata.as_ref()
-    }
-
-    fn due(&self) -> Option<Millis> {
-        let automatic = self.fight.cue(false).map(|_| self.entry.at);
-        automatic.or_else(|| Some(self.entry.clocks.earliest()?.0))
-    }
-
-    fn has(&self, id: &Id) -> bool {
-        self.fight.state.get(id).is_some()
-    }
-
-    fn undo_target(&self, undo: &Undo) -> Result<u64, Problem> {
-        self.fight.must_be_at(undo.version)?;
-        match undo.to.or(self.fight.pending.undo_to) {
-            Some(to) if (1..=self.version()).contains(&to) => Ok(to),
-            Some(to) => {
-                let detail = format!(
-                    "There is no version {to}; the encounter has versions 1 to {}.",
-                    self.version()
-                );
-                Err(Problem::new(Code::INVALID, detail).at("/to"))
-            }
-            None => Err(Problem::new(Code::NOTHING_TO_UNDO, "No action or order is left to undo.")),
-        }
-    }
-
-    fn decide(
-        &self,
-        command: &Command,
-        viewer: &Viewer,
-        now: Millis,
-        limits: &Limits,
-    ) -> Result<Arc<dyn Encounter>, Problem> {
-        match self.next(command, viewer, now, limits) {
-            Ok(next) => Ok(Arc::new(next)),
-            Err(refusal) => Err(Projection::new(self, viewer, limits).problem(&refusal)),
-        }
-    }
-
-    fn record(&self) -> Result<Vec<u8>, Problem> {
-        self.writing().bytes()
-    }
-
-    fn fold(&self, record: &[u8]) -> Result<Arc<dyn Encounter>, Problem> {
-        let reading = Reading::of(record)?;
-        if reading.version.checked_sub(1) != Some(self.version()) {
-            let detail =
-                format!("Version {} cannot follow version {}.", reading.version, self.version());
-            return Err(Problem::new(Code::INVALID, detail).at("/version"));
-        }
-        Ok(Arc::new(self.replay(self.fight.state.clone(), reading)?))
-    }
-
-    fn validate(&self, limits: &Limits) -> Result<(), Problem> {
-        self.keeps_to_schemas()
-            .and_then(|()| self.fight.validate(&self.before, limits))
-            .map_err(unsound)?;
-        let in_time = (0..END_OF_TIME).contains(&self.entry.at);
-        if in_time && self.entry.chain <= self.version() && self.entry.clocks.fit(&self.fight) {
-            return Ok(());
-        }
-        Err(Problem::new(
-            Code::INVALID,
-            "The entry's time, chain or deadlines do not fit the fight.",
-        ))
-    }
-
-    fn snapshot(&self) -> Result<Vec<u8>, Problem> {
-        let mut writing = self.writing();
-        writing.before = Some(&self.before);
-        writing.bytes()
-    }
-
-    fn view(&self, viewer: &Viewer, limits: &Limits) -> View {
-        Projection::new(self, viewer, limits).view()
-    }
-
-    fn entry(&self, viewer: &Viewer, limits: &Limits) -> wire::Entry {
-        Projection::new(self, viewer, limits).entry()
-    }
-
-    fn story(&self, viewer: &Viewer) -> Vec<String> {
-        Projection::new(self, viewer, &Limits::default()).events().map(|told| told.text).collect()
-    }
-
-    fn options(
-        &self,
-        viewer: &Viewer,
-        actor: Option<&Id>,
-        limits: &Limits,
-    ) -> Result<Options, Problem> {
-        Projection::new(self, viewer, limits).options(actor)
-    }
-
-    fn preview(
+impl<R: Ruleset> Version<R> {
+    pub fn read_submission(
         &self,
         submission: &Submission,
-        detail: Detail,
-        viewer: &Viewer,
-        limits: &Limits,
-    ) -> Result<Preview, Problem> {
-        Projection::new(self, viewer, limits).preview(submission, detail)
-    }
-
-    fn character_of(&self, id: &Id) -> Result<&str, Problem> {
-        let combatant = self.fight.state.get(id).ok_or_else(|| no_such_combatant(id))?;
-        combatant.profile.character.as_deref().ok_or_else(|| {
-            let detail = format!("{} was not copied from a stored character.", combatant.name);
-            Problem::new(Code::REQUIREMENT_UNMET, detail)
+    ) -> Result<engine::judge::Submission<R>, Refusal> {
+        Ok(engine::judge::Submission {
+            actor: submission.actor.clone(),
+            action: submission.action.parse().map_err(|refusal| refusal.at("/action"))?,
+            prompt: submission
+                .prompt
+                .as_deref()
+                .map(|id| self.prompt_key(id).unwrap_or(PromptKey::FOREIGN)),
+            version: submission.version,
+            faces: submission.faces.clone(),
+            force: submission.force == Some(true),
+            note: submission.note.clone(),
         })
     }
 
-    fn save(&self, id: &Id, character: NewCharacter) -> Result<NewCharacter, Problem> {
-        let combatant = self.fight.state.get(id).ok_or_else(|| no_such_combatant(id))?;
-        Ok(character::save(combatant, character)?)
+    pub fn prompt_id(&self, PromptKey(version, index): PromptKey) -> String {
+        format!("{}-{version}-{index}", self.origin().tag)
+    }
+
+    fn prompt_key(&self, id: &str) -> Option<PromptKey> {
+        let (version, index) =
+            id.strip_prefix(&self.origin().tag)?.strip_prefix('-')?.split_once('-')?;
+        Some(PromptKey(version.parse().ok()?, index.parse().ok()?))
     }
 }

@@ -1,15 +1,17 @@
 //! Responses: JSON, and the one shape of every error.
 
+use std::marker::PhantomData;
+
 use axum::{
     body::Body,
     http::{HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
 };
-use serde::{Deserialize, Serialize};
+use futures_util::{Stream, TryStreamExt};
 
 use crate::{
     game::Game,
-    referee::{self, Result, failure},
+    referee::{Identified, Result, Written},
     wire::Problem,
 };
 
@@ -25,25 +27,56 @@ pub(super) fn send(content_type: &'static str, body: impl Into<Body>) -> Respons
     response
 }
 
-/// A 200 of JSON that has been written already.
-pub(super) fn written(json: Vec<u8>) -> Response {
-    send(JSON, json)
-}
-
-pub(super) fn json(value: &impl Serialize) -> Result<Response> {
-    referee::json(value).map(written)
-}
-
-/// A 201 for something with an `id`, in one of a game's collections.
-pub(super) fn created(game: &dyn Game, collection: &str, json: Vec<u8>) -> Result<Response> {
-    #[derive(Deserialize)]
-    struct Named {
-        id: String,
+impl<T> IntoResponse for Written<T> {
+    fn into_response(self) -> Response {
+        send(JSON, self.into_bytes())
     }
-    let Named { id } = serde_json::from_slice(&json).map_err(failure)?;
-    let location = format!("/v1/{}/{collection}/{id}", game.info().id);
-    let location = HeaderValue::try_from(location).map_err(failure)?;
-    Ok((StatusCode::CREATED, [(header::LOCATION, location)], written(json)).into_response())
+}
+
+/// The JSON of a `T`, sent as it is made.
+pub(super) struct Streamed<T>(Body, PhantomData<fn() -> T>);
+
+impl<T> Streamed<T> {
+    pub fn new(pieces: impl Stream<Item = Result<Vec<u8>>> + Send + 'static) -> Self {
+        Self(Body::from_stream(pieces.map_err(break_off)), PhantomData)
+    }
+}
+
+impl<T> IntoResponse for Streamed<T> {
+    fn into_response(self) -> Response {
+        send(JSON, self.0)
+    }
+}
+
+/// Something that has been stored: a 201 with its path or, in the place of another, a 200.
+pub(super) struct Stored<T> {
+    location: Option<String>,
+    body: Written<T>,
+}
+
+impl<T> Stored<T> {
+    pub fn created(
+        game: &dyn Game,
+        collection: &str,
+        Identified { id, body }: Identified<T>,
+    ) -> Self {
+        Self { location: Some(format!("/v1/{}/{collection}/{id}", game.info().id)), body }
+    }
+
+    pub fn replaced(body: Written<T>) -> Self {
+        Self { location: None, body }
+    }
+}
+
+impl<T> IntoResponse for Stored<T> {
+    fn into_response(self) -> Response {
+        match self.location {
+            Some(path) => {
+                (StatusCode::CREATED, [(header::LOCATION, path)], self.body).into_response()
+            }
+            None => self.body.into_response(),
+        }
+    }
 }
 
 impl IntoResponse for Problem {

@@ -12,7 +12,7 @@ use tokio::{
 
 use crate::{
     Settings,
-    engine::Code,
+    engine::primitives::Code,
     referee::{Referee, Result, failure},
     spec,
     wire::Problem,

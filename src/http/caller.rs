@@ -6,29 +6,31 @@ use axum::{
     body::Body,
     extract::{FromRequestParts, MatchedPath},
     http::{header, request::Parts},
-    response::Response,
 };
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use utoipa::IntoParams;
 
 use super::{
-    answer, body,
+    body,
     params::{self, AsSeat, At, EncounterPath, Nothing, Query, RetryKey},
 };
 use crate::{
-    engine::{Code, check_id},
-    game::Command,
-    referee::{Access, Attempt, Credential, Intent, Need, Referee, Result, Visit},
+    engine::primitives::{Code, check_id},
+    game::WriteRequest,
+    referee::{
+        Access, CachedAccess, Credential, EncounterCall, Intent, Permission, Referee, Result,
+        RetryHasher, Written,
+    },
     store::Retry,
-    wire::Problem,
+    wire::{Entry, Problem},
 };
 
 /// A request by the holder of the server key.
 pub(super) struct Keyed<Q = Nothing> {
     pub referee: Arc<Referee>,
     pub query: Q,
-    pub attempt: Option<Attempt>,
+    pub attempt: Option<RetryHasher>,
 }
 
 impl<Q: DeserializeOwned + IntoParams> FromRequestParts<Arc<Referee>> for Keyed<Q> {
@@ -54,9 +56,9 @@ impl<Q> Keyed<Q> {
 /// A request to one encounter, whose caller has yet to be let in.
 pub(super) struct Call<Q = Nothing> {
     pub referee: Arc<Referee>,
-    pub visit: Visit,
+    pub target: EncounterCall,
     pub query: Q,
-    attempt: Option<Attempt>,
+    attempt: Option<RetryHasher>,
 }
 
 impl<Q: DeserializeOwned + IntoParams> FromRequestParts<Arc<Referee>> for Call<Q> {
@@ -70,22 +72,23 @@ impl<Q: DeserializeOwned + IntoParams> FromRequestParts<Arc<Referee>> for Call<Q
         check_id(&id).map_err(|_| Problem::new(Code::NOT_FOUND, "No encounter has such an id."))?;
         let AsSeat { seat } = AsSeat { seat: query.take("as") };
         let attempt = attempt(parts, credential, seat.as_deref())?;
-        let visit = Visit { game, id, credential, seat, need: Need::Manage };
-        Ok(Self { referee: referee.clone(), visit, query: query.read()?, attempt })
+        let target =
+            EncounterCall { game, id, credential, seat, permission: Permission::ServerKey };
+        Ok(Self { referee: referee.clone(), target, query: query.read()?, attempt })
     }
 }
 
 impl<Q> Call<Q> {
     /// Lets the caller in, by the latest acknowledged state.
-    pub async fn enter(&mut self, need: Need) -> Result<Access> {
-        self.visit.need = need;
-        self.referee.enter(&self.visit).await
+    pub async fn authorize(&mut self, permission: Permission) -> Result<Access> {
+        self.target.permission = permission;
+        self.referee.authorize(&self.target).await
     }
 
     /// Lets the caller in to write to the log, if possible without asking the store.
-    pub async fn admit(&mut self, need: Need) -> Result<Access> {
-        self.visit.need = need;
-        self.referee.admit(&self.visit).await
+    pub async fn authorize_cached(&mut self, permission: Permission) -> Result<CachedAccess> {
+        self.target.permission = permission;
+        self.referee.authorize_cached(&self.target).await
     }
 
     /// What makes this request repeatable, given its body.
@@ -96,23 +99,23 @@ impl<Q> Call<Q> {
     /// Writes the command that `read` makes of the body, and answers with its entry.
     pub async fn command(
         mut self,
-        need: Need,
+        permission: Permission,
         body: Body,
-        read: impl FnOnce(Value) -> Result<Command>,
-    ) -> Result<Response> {
-        let access = self.admit(need).await?;
+        read: impl FnOnce(Value) -> Result<WriteRequest>,
+    ) -> Result<Written<Entry>> {
+        let access = self.authorize_cached(permission).await?;
         let value = body::json(&self.referee, body).await;
         let retry = value.as_ref().ok().and_then(|value| self.retry(value));
-        self.write(&access, retry, value.and_then(read).map(Intent::Command)).await
+        self.write(&access, retry, value.and_then(read).map(Intent::WriteRequest)).await
     }
 
     pub async fn write(
         self,
-        access: &Access,
+        access: &CachedAccess,
         retry: Option<Retry>,
         intent: Result<Intent>,
-    ) -> Result<Response> {
-        self.referee.write(&self.visit, access, retry, intent).await.map(answer::written)
+    ) -> Result<Written<Entry>> {
+        self.referee.write(&self.target, access, retry, intent).await
     }
 }
 
@@ -137,9 +140,13 @@ fn bearer(parts: &Parts) -> Result<Option<&str>> {
     Ok(Some(secret.trim()))
 }
 
-fn attempt(parts: &Parts, credential: Credential, seat: Option<&str>) -> Result<Option<Attempt>> {
+fn attempt(
+    parts: &Parts,
+    credential: Credential,
+    seat: Option<&str>,
+) -> Result<Option<RetryHasher>> {
     let route = [parts.method.as_str(), parts.uri.path(), parts.uri.query().unwrap_or_default()];
-    Ok(RetryKey::of(parts)?.key.map(|key| Attempt::new(credential, seat, key, &route)))
+    Ok(RetryKey::of(parts)?.key.map(|key| RetryHasher::new(credential, seat, key, &route)))
 }
 
 fn missing() -> Problem {

@@ -43,9 +43,9 @@ pub(crate) async fn serve(
             match listener.accept().await {
                 Ok((socket, _)) => {
                     let (router, stopping) = (router.clone(), stopping.child_token());
-                    let patience = settings.idle_timeout;
+                    let idle_timeout = settings.idle_timeout;
                     open.spawn(async move {
-                        converse(socket, router, patience, stopping).await;
+                        serve_connection(socket, router, idle_timeout, stopping).await;
                         drop(place);
                     });
                 }
@@ -64,19 +64,19 @@ pub(crate) async fn serve(
     }
 }
 
-async fn converse(
+async fn serve_connection(
     mut socket: TcpStream,
     router: Router,
-    patience: Duration,
+    idle_timeout: Duration,
     stopping: CancellationToken,
 ) {
     let _ = socket.set_nodelay(true);
     {
-        let io = TokioIo::new(Impatient { socket: &mut socket, patience, stalled: None });
+        let io = TokioIo::new(WriteTimeout { socket: &mut socket, idle_timeout, stalled: None });
         let mut connection = pin!(
             http1::Builder::new()
                 .timer(TokioTimer::new())
-                .header_read_timeout(patience)
+                .header_read_timeout(idle_timeout)
                 .max_buf_size(BUFFER)
                 .serve_connection(io, TowerToHyperService::new(router))
         );
@@ -85,24 +85,25 @@ async fn converse(
             let _ = connection.await;
         }
     }
-    let _ = timeout(Duration::from_secs(5), linger(&mut socket)).await;
+    let _ = timeout(Duration::from_secs(5), drain(&mut socket)).await;
 }
 
 /// Reads off what the caller is still sending. Closing on unread data resets the connection, and
 /// a caller that is refused in mid-upload would then never see why.
-async fn linger(socket: &mut TcpStream) {
-    let mut scrap = vec![0; BUFFER];
-    while let Ok(Ok(1..)) = timeout(Duration::from_millis(200), socket.read(&mut scrap)).await {}
+async fn drain(socket: &mut TcpStream) {
+    let mut discarded = vec![0; BUFFER];
+    while let Ok(Ok(1..)) = timeout(Duration::from_millis(200), socket.read(&mut discarded)).await {
+    }
 }
 
 /// A socket whose writes fail once the other end has taken nothing for too long.
-struct Impatient<'a> {
+struct WriteTimeout<'a> {
     socket: &'a mut TcpStream,
-    patience: Duration,
+    idle_timeout: Duration,
     stalled: Option<Pin<Box<Sleep>>>,
 }
 
-impl AsyncRead for Impatient<'_> {
+impl AsyncRead for WriteTimeout<'_> {
     fn poll_read(
         mut self: Pin<&mut Self>,
         cx: &mut Context<'_>,
@@ -112,7 +113,7 @@ impl AsyncRead for Impatient<'_> {
     }
 }
 
-impl AsyncWrite for Impatient<'_> {
+impl AsyncWrite for WriteTimeout<'_> {
     fn poll_write(
         self: Pin<&mut Self>,
         cx: &mut Context<'_>,
@@ -131,8 +132,8 @@ impl AsyncWrite for Impatient<'_> {
             self.stalled = None;
             return written;
         }
-        let patience = self.patience;
-        ready!(self.stalled.get_or_insert_with(|| Box::pin(sleep(patience))).as_mut().poll(cx));
+        let idle_timeout = self.idle_timeout;
+        ready!(self.stalled.get_or_insert_with(|| Box::pin(sleep(idle_timeout))).as_mut().poll(cx));
         Poll::Ready(Err(io::ErrorKind::TimedOut.into()))
     }
 

@@ -12,7 +12,7 @@ use utoipa_swagger_ui::{Config, SwaggerFile};
 
 use super::params::At;
 use crate::{
-    engine::Code,
+    engine::primitives::Code,
     referee::{Referee, Result, failure},
     wire::Problem,
 };

@@ -9,21 +9,22 @@ mod caller;
 mod connections;
 mod cors;
 mod docs;
+mod import_limits;
 mod observe;
 mod page;
 mod params;
 mod routes;
-mod survey;
 
 use std::sync::{Arc, LazyLock};
 
 use axum::{Router, extract::State, middleware};
-pub(crate) use connections::serve;
-pub(crate) use cors::cors;
 use serde_json::Value;
 use tower_http::cors::CorsLayer;
 
-use crate::{engine::Code, referee::Referee, rulesets, spec, wire::Problem};
+use crate::{engine::primitives::Code, referee::Referee, rulesets, spec, wire::Problem};
+
+pub(crate) use connections::serve;
+pub(crate) use cors::cors;
 
 type App = State<Arc<Referee>>;
 

@@ -13,7 +13,7 @@ use rust_embed::RustEmbed;
 
 use super::params::At;
 use crate::{
-    engine::Code,
+    engine::primitives::Code,
     referee::{Referee, Result},
     wire::Problem,
 };

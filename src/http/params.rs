@@ -11,7 +11,7 @@ use utoipa::{
 };
 
 use crate::{
-    engine::{Code, Refusal},
+    engine::primitives::{Code, Refusal},
     game::Game,
     referee::Result,
     rulesets,

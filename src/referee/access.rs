@@ -7,15 +7,17 @@ use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
 use super::{
-    Referee, Result, failure, now, random,
-    seats::{Hash, Seat},
-    table::{Table, Tip},
+    Referee, Result,
+    cached_encounter::{CachedEncounter, Tip},
+    now, random,
+    seats::{Hash, TokenHolder},
+    stored,
 };
 use crate::{
-    engine::Code,
+    engine::primitives::Code,
     game::{Encounter, Game, Viewer},
     store::Key,
-    wire::{Problem, Role, Token},
+    wire::{Problem, Role},
 };
 
 const TOKEN_PREFIX: &str = "fray_";
@@ -35,38 +37,40 @@ pub(crate) enum Credential {
 
 /// What a route asks of its caller.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Need {
+pub(crate) enum Permission {
     /// Any seat.
-    Watch,
+    Read,
     /// A player or a GM that may write.
     Play,
     /// A GM.
-    Oversee,
+    GmRead,
     /// A GM that may write.
-    Direct,
+    GmWrite,
     /// The server key.
-    Manage,
+    ServerKey,
 }
 
 /// A request to one encounter.
 #[derive(Clone)]
-pub(crate) struct Visit {
+pub(crate) struct EncounterCall {
     pub game: &'static dyn Game,
     pub id: String,
     pub credential: Credential,
     /// The id of the token as whose seat a GM calls.
     pub seat: Option<String>,
-    pub need: Need,
+    pub permission: Permission,
 }
+
+/// A caller that has been let in on the cache's word, which may be stale. That is enough to try an
+/// append, since the store refuses a stale one, and so nothing can be read through it.
+pub(crate) struct CachedAccess(pub(super) Arc<CachedEncounter>);
 
 /// A caller that has been let in, and the encounter as it then stood.
 #[derive(Clone)]
 pub(crate) struct Access {
-    pub(super) table: Arc<Table>,
+    pub(super) cached: Arc<CachedEncounter>,
     pub(super) tip: Tip,
     pub viewer: Arc<Viewer>,
-    /// Whether the store has been asked, rather than the cache alone.
-    confirmed: bool,
 }
 
 impl Access {
@@ -101,58 +105,62 @@ impl Referee {
         Err(key_only())
     }
 
-    /// Lets a caller in on the cache's word, if it has one. That is enough to try an append.
-    pub async fn admit(&self, visit: &Visit) -> Result<Access> {
-        if let Some(table) = self.cache.named(visit.game.info().id, &visit.id) {
-            let tip = table.tip();
-            if let Some(seat) = visit.credential.seat(&tip) {
-                seat.meter.charge(&self.settings)?;
-            }
-            if let Ok(access) = visit.judge(&table) {
-                return Ok(access);
-            }
-        }
-        self.confirm(visit).await
+    /// Lets a caller in to write, without asking the store if the cache knows it.
+    pub async fn authorize_cached(&self, call: &EncounterCall) -> Result<CachedAccess> {
+        let access = match self.charge(call)?.map(|cached| call.access_to(&cached)) {
+            Some(Ok(access)) => access,
+            _ => self.authorize_from_store(call).await?,
+        };
+        Ok(CachedAccess(access.cached))
     }
 
     /// Lets a caller in by the latest acknowledged state.
-    pub async fn enter(&self, visit: &Visit) -> Result<Access> {
-        let access = self.admit(visit).await?;
-        if access.confirmed { Ok(access) } else { self.confirm(visit).await }
+    pub async fn authorize(&self, call: &EncounterCall) -> Result<Access> {
+        self.charge(call)?;
+        self.authorize_from_store(call).await
+    }
+
+    /// Counts the request against its token's rate, and gives the encounter if it is in memory.
+    fn charge(&self, call: &EncounterCall) -> Result<Option<Arc<CachedEncounter>>> {
+        let Some(cached) = self.cache.named(call.game.info().id, &call.id) else { return Ok(None) };
+        if let Some(seat) = call.credential.seat(&cached.tip()) {
+            seat.meter.charge(&self.settings)?;
+        }
+        Ok(Some(cached))
     }
 
     /// Judges a caller by the store's word. It is boxed to keep it out of every write's future.
-    pub(super) async fn confirm(&self, visit: &Visit) -> Result<Access> {
+    pub(super) async fn authorize_from_store(&self, call: &EncounterCall) -> Result<Access> {
         Box::pin(async {
-            let cached = self.cache.named(visit.game.info().id, &visit.id);
-            let seated = cached.is_some_and(|table| visit.credential.seat(&table.tip()).is_some());
-            if let (Credential::Token { encounter, hash }, false) = (visit.credential, seated) {
+            let cached = self.cache.named(call.game.info().id, &call.id);
+            let seated = cached.is_some_and(|cached| call.credential.seat(&cached.tip()).is_some());
+            if let (Credential::Token { encounter, hash }, false) = (call.credential, seated) {
                 // Before anything is loaded for a stranger.
                 self.verify(encounter, &hash).await?;
             }
-            let access = match (self.current(visit.game, &visit.id).await?, visit.credential) {
-                (Some(table), Credential::ServerKey) => visit.judge(&table)?,
-                (Some(table), Credential::Token { encounter, .. }) if table.key == encounter => {
-                    visit.judge(&table)?
+            let access = match (self.current(call.game, &call.id).await?, call.credential) {
+                (Some(cached), Credential::ServerKey) => call.access_to(&cached)?,
+                (Some(cached), Credential::Token { encounter, .. }) if cached.key == encounter => {
+                    call.access_to(&cached)?
                 }
-                (None, Credential::ServerKey) => return Err(no_encounter(&visit.id)),
+                (None, Credential::ServerKey) => return Err(no_encounter(&call.id)),
                 (_, Credential::Token { .. }) if seated => return Err(unknown()),
                 _ => return Err(forbidden("This token is for another encounter.")),
             };
-            Ok(Access { confirmed: true, ..access })
+            Ok(access)
         })
         .await
     }
 
     async fn verify(&self, encounter: Key, hash: &Hash) -> Result<()> {
-        let stored = self.store.token(encounter, hash).await?.ok_or_else(unknown)?;
-        let token: Token = serde_json::from_slice(&stored).map_err(failure)?;
+        let row = self.store.token(encounter, hash).await?.ok_or_else(unknown)?;
+        let token = stored::seat(&row)?;
         if token.has_expired(now()) { Err(expired()) } else { Ok(()) }
     }
 }
 
 impl Credential {
-    pub(super) fn seat<'a>(&self, tip: &'a Tip) -> Option<&'a Seat> {
+    pub(super) fn seat<'a>(&self, tip: &'a Tip) -> Option<&'a TokenHolder> {
         match self {
             Self::ServerKey => None,
             Self::Token { hash, .. } => tip.seats.by_hash.get(hash),
@@ -160,13 +168,13 @@ impl Credential {
     }
 }
 
-impl Visit {
-    /// Judges the caller by what `table` holds.
-    pub(super) fn judge(&self, table: &Arc<Table>) -> Result<Access> {
-        if table.is_deleted() {
+impl EncounterCall {
+    /// Judges the caller by what `cached` holds.
+    pub(super) fn access_to(&self, cached: &Arc<CachedEncounter>) -> Result<Access> {
+        if cached.is_deleted() {
             return Err(no_encounter(&self.id));
         }
-        let tip = table.tip();
+        let tip = cached.tip();
         let own = match (self.credential, self.credential.seat(&tip)) {
             (Credential::ServerKey, _) => &*KEY_HOLDER,
             (_, Some(seat)) if seat.token.has_expired(now()) => return Err(expired()),
@@ -184,20 +192,20 @@ impl Visit {
                 })
             }
         };
-        self.need.check(&viewer)?;
-        Ok(Access { table: table.clone(), tip, viewer, confirmed: false })
+        self.permission.check(&viewer)?;
+        Ok(Access { cached: cached.clone(), tip, viewer })
     }
 }
 
-impl Need {
+impl Permission {
     fn check(self, viewer: &Viewer) -> Result<()> {
         Err(match self {
-            Self::Manage if viewer.token.is_some() => key_only(),
-            Self::Oversee | Self::Direct if viewer.role != Role::Gm => {
+            Self::ServerKey if viewer.token.is_some() => key_only(),
+            Self::GmRead | Self::GmWrite if viewer.role != Role::Gm => {
                 forbidden("Only the GM may do this.")
             }
             Self::Play if viewer.role == Role::Spectator => forbidden("A spectator only watches."),
-            Self::Play | Self::Direct if viewer.read_only => forbidden("This token is read-only."),
+            Self::Play | Self::GmWrite if viewer.read_only => forbidden("This token is read-only."),
             _ => return Ok(()),
         })
     }

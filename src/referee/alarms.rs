@@ -9,10 +9,13 @@ use futures_util::FutureExt;
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
-use super::{Referee, Result, TRIES, failure, millis, now, table::Table, until, writing::decide};
+use super::{
+    Referee, Result, TRIES, cached_encounter::CachedEncounter, failure, millis, now, until,
+    writing::decide,
+};
 use crate::{
-    engine::Code,
-    game::{Command, Game, Millis, Viewer},
+    engine::primitives::Code,
+    game::{Game, Millis, Viewer, WriteRequest},
     rulesets,
     store::Key,
 };
@@ -45,9 +48,9 @@ struct Alarm {
 }
 
 /// Takes an alarm off the list, so that the next can be set.
-struct Rung<'a>(&'a Alarms, &'a Alarm);
+struct RingingAlarm<'a>(&'a Alarms, &'a Alarm);
 
-impl Drop for Rung<'_> {
+impl Drop for RingingAlarm<'_> {
     fn drop(&mut self) {
         let (mut set, alarm) = (self.0.set.lock(), self.1);
         if set.get(&alarm.key) == Some(&alarm.due) {
@@ -70,9 +73,14 @@ impl Referee {
         }
     }
 
-    pub(super) fn set_alarm(self: &Arc<Self>, table: &Table, due: Option<Millis>) {
+    pub(super) fn set_alarm(self: &Arc<Self>, cached: &CachedEncounter, due: Option<Millis>) {
         if let Some(due) = due.filter(|due| until(*due) <= HORIZON) {
-            self.arm(Alarm { key: table.key, game: table.game, id: table.origin.id.clone(), due });
+            self.arm(Alarm {
+                key: cached.key,
+                game: cached.game,
+                id: cached.origin.id.clone(),
+                due,
+            });
         }
     }
 
@@ -100,27 +108,27 @@ impl Referee {
     }
 
     async fn make_move(self: &Arc<Self>, alarm: &Alarm) -> Result<()> {
-        let rung = Rung(&self.alarms, alarm);
-        let table = self.current(alarm.game, &alarm.id).await?;
-        let Some(table) = table.filter(|table| table.key == alarm.key) else { return Ok(()) };
-        let _pen = self.in_time(table.pen.lock()).await?;
-        drop(rung);
+        let ringing = RingingAlarm(&self.alarms, alarm);
+        let cached = self.current(alarm.game, &alarm.id).await?;
+        let Some(cached) = cached.filter(|cached| cached.key == alarm.key) else { return Ok(()) };
+        let _writing = self.in_time(cached.write_lock.lock()).await?;
+        drop(ringing);
         for _ in 0..TRIES {
-            let (tip, now) = (table.tip(), now());
+            let (tip, now) = (cached.tip(), now());
             let due = tip.encounter.due();
             if due.is_none_or(|due| due > now) {
-                self.set_alarm(&table, due);
+                self.set_alarm(&cached, due);
                 break;
             }
-            let (at, latest) = (table.clone(), tip.encounter.clone());
+            let (at, latest) = (cached.clone(), tip.encounter.clone());
             let decided = self.work(move |limits| {
-                decide(&at, &*latest, &Command::Due, &Viewer::KEY, now, limits)
+                decide(&at, &*latest, &WriteRequest::Due, &Viewer::KEY, now, limits)
             });
-            if self.append(&table, &tip, decided.await?, None).await? {
+            if self.append(&cached, &tip, decided.await?, None).await? {
                 self.metrics.due_moves.inc();
                 break;
             }
-            if !self.refresh(&table).await? {
+            if !self.refresh(&cached).await? {
                 break;
             }
         }

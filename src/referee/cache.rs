@@ -1,4 +1,4 @@
-//! The tables in memory. The least recently used leave first, but never one that is in use.
+//! The encounters in memory. The least recently used leave first, but never one that is in use.
 
 use std::{
     collections::HashMap,
@@ -9,45 +9,45 @@ use std::{
 use hashlink::LinkedHashMap;
 use parking_lot::Mutex;
 
-use super::table::Table;
+use super::cached_encounter::CachedEncounter;
 use crate::store::Key;
 
-/// How many tables in use one insertion steps over, looking for one to let go.
+/// How many encounters in use one insertion steps over, looking for one to let go.
 const SEARCH: usize = 32;
 
 pub(super) struct Cache {
     capacity: usize,
-    shelves: Mutex<Shelves>,
+    index: Mutex<Index>,
 }
 
 #[derive(Default)]
-struct Shelves {
+struct Index {
     /// With the time of last use, oldest first.
-    tables: LinkedHashMap<Key, (Arc<Table>, Instant)>,
+    encounters: LinkedHashMap<Key, (Arc<CachedEncounter>, Instant)>,
     /// By ruleset and id.
     names: HashMap<&'static str, HashMap<String, Key>>,
 }
 
-impl Shelves {
-    fn touch(&mut self, key: Key) -> Option<Arc<Table>> {
-        let (table, used) = self.tables.to_back(&key)?;
+impl Index {
+    fn touch(&mut self, key: Key) -> Option<Arc<CachedEncounter>> {
+        let (cached, used) = self.encounters.to_back(&key)?;
         *used = Instant::now();
-        Some(table.clone())
+        Some(cached.clone())
     }
 
-    fn remove(&mut self, key: Key) -> Option<Arc<Table>> {
-        let (table, _) = self.tables.remove(&key)?;
-        let names = self.names.entry(table.game.info().id).or_default();
-        if names.get(&table.origin.id) == Some(&key) {
-            names.remove(&table.origin.id);
+    fn remove(&mut self, key: Key) -> Option<Arc<CachedEncounter>> {
+        let (cached, _) = self.encounters.remove(&key)?;
+        let names = self.names.entry(cached.game.info().id).or_default();
+        if names.get(&cached.origin.id) == Some(&key) {
+            names.remove(&cached.origin.id);
         }
-        Some(table)
+        Some(cached)
     }
 
-    /// Takes out the oldest table, or sends it to the back if it is in use.
-    fn retire_oldest(&mut self) -> Option<Arc<Table>> {
-        let (&key, (table, _)) = self.tables.front()?;
-        if Arc::strong_count(table) == 1 {
+    /// Takes out the oldest encounter, or sends it to the back if it is in use.
+    fn retire_oldest(&mut self) -> Option<Arc<CachedEncounter>> {
+        let (&key, (cached, _)) = self.encounters.front()?;
+        if Arc::strong_count(cached) == 1 {
             return self.remove(key);
         }
         self.touch(key);
@@ -57,64 +57,70 @@ impl Shelves {
 
 impl Cache {
     pub fn new(capacity: usize) -> Self {
-        Self { capacity, shelves: Mutex::default() }
+        Self { capacity, index: Mutex::default() }
     }
 
     pub fn len(&self) -> usize {
-        self.shelves.lock().tables.len()
+        self.index.lock().encounters.len()
     }
 
-    pub fn named(&self, ruleset: &str, id: &str) -> Option<Arc<Table>> {
-        let mut shelves = self.shelves.lock();
-        let key = *shelves.names.get(ruleset)?.get(id)?;
-        shelves.touch(key)
+    pub fn named(&self, ruleset: &str, id: &str) -> Option<Arc<CachedEncounter>> {
+        let mut index = self.index.lock();
+        let key = *index.names.get(ruleset)?.get(id)?;
+        index.touch(key)
     }
 
-    /// Adds a table, and returns it or the one that another request has added meanwhile.
-    pub fn insert(&self, table: Arc<Table>) -> Arc<Table> {
+    /// Adds an encounter, and returns it or the one that another request has added meanwhile.
+    pub fn insert(&self, cached: Arc<CachedEncounter>) -> Arc<CachedEncounter> {
         // Declared first, so that they are freed after the lock is let go.
         let mut retired = Vec::new();
-        let mut shelves = self.shelves.lock();
-        let names = shelves.names.entry(table.game.info().id).or_default();
-        names.insert(table.origin.id.clone(), table.key);
-        if let Some(known) = shelves.touch(table.key) {
+        let mut index = self.index.lock();
+        let names = index.names.entry(cached.game.info().id).or_default();
+        names.insert(cached.origin.id.clone(), cached.key);
+        if let Some(known) = index.touch(cached.key) {
             return known;
         }
-        shelves.tables.insert(table.key, (table.clone(), Instant::now()));
+        index.encounters.insert(cached.key, (cached.clone(), Instant::now()));
         for _ in 0..SEARCH {
-            if shelves.tables.len() <= self.capacity {
+            if index.encounters.len() <= self.capacity {
                 break;
             }
-            retired.extend(shelves.retire_oldest());
+            retired.extend(index.retire_oldest());
         }
-        table
+        cached
     }
 
-    /// Drops a deleted table, and tells its followers.
-    pub fn forget(&self, table: &Table) {
-        table.mark_deleted();
-        self.shelves.lock().remove(table.key);
+    /// Drops a deleted encounter, and tells its followers.
+    pub fn forget(&self, cached: &CachedEncounter) {
+        cached.mark_deleted();
+        self.index.lock().remove(cached.key);
     }
 
-    /// Lets go of the tables that nobody has used for `idle`.
+    /// Lets go of the encounters that nobody has used for `idle`.
     pub fn retire_idle(&self, idle: Duration) {
         let mut retired = Vec::new();
-        let mut shelves = self.shelves.lock();
-        for _ in 0..shelves.tables.len() {
-            if shelves.tables.front().is_none_or(|(_, (_, used))| used.elapsed() < idle) {
+        let mut index = self.index.lock();
+        for _ in 0..index.encounters.len() {
+            if index.encounters.front().is_none_or(|(_, (_, used))| used.elapsed() < idle) {
                 break;
             }
-            retired.extend(shelves.retire_oldest());
+            retired.extend(index.retire_oldest());
         }
     }
 
-    /// The tables that someone follows, of `keys` or else of all.
-    pub fn followed(&self, keys: Option<impl IntoIterator<Item = Key>>) -> Vec<Arc<Table>> {
-        let tables = &self.shelves.lock().tables;
-        let followed = |(table, _): &(Arc<Table>, _)| table.is_followed().then(|| table.clone());
+    /// The encounters that someone follows, of `keys` or else of all.
+    pub fn followed(
+        &self,
+        keys: Option<impl IntoIterator<Item = Key>>,
+    ) -> Vec<Arc<CachedEncounter>> {
+        let encounters = &self.index.lock().encounters;
+        let followed =
+            |(cached, _): &(Arc<CachedEncounter>, _)| cached.is_followed().then(|| cached.clone());
         match keys {
-            Some(keys) => keys.into_iter().filter_map(|key| followed(tables.get(&key)?)).collect(),
-            None => tables.values().filter_map(followed).collect(),
+            Some(keys) => {
+                keys.into_iter().filter_map(|key| followed(encounters.get(&key)?)).collect()
+            }
+            None => encounters.values().filter_map(followed).collect(),
         }
     }
 }

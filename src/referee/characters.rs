@@ -1,14 +1,17 @@
 //! Stored characters, and copying them into and out of fights.
 
 use super::{
-    Access, Credential, Referee, Result, Visit, encounters::chosen_or_random, failure, json,
+    Access, Credential, EncounterCall, Referee, Result,
+    answer::{Identified, Written},
+    encounters::chosen_or_random,
     listing::bad_cursor,
+    stored,
 };
 use crate::{
-    engine::{Code, Id, check_id},
+    engine::primitives::{Code, Id, check_id},
     game::{Game, Viewer},
     store::{Change, Retry},
-    wire::{CharacterPage, NewCharacter, NewCombatant, Problem},
+    wire::{Character, CharacterPage, NewCharacter, NewCombatant, Problem},
 };
 
 type AnyGame = &'static dyn Game;
@@ -16,7 +19,10 @@ type AnyGame = &'static dyn Game;
 impl Referee {
     /// A character as it is stored.
     pub async fn character(&self, game: AnyGame, id: &str) -> Result<NewCharacter> {
-        read(&self.stored(game, id).await?.ok_or_else(|| no_character(id))?)
+        stored::character(
+            game,
+            &self.character_row(game, id).await?.ok_or_else(|| no_character(id))?,
+        )
     }
 
     pub async fn characters(
@@ -32,7 +38,7 @@ impl Referee {
         rows.truncate(limit);
         let next = rows.last().filter(|_| more).map(|(id, _)| id.clone());
         self.work(move |_| {
-            let shown = rows.iter().map(|(id, stored)| game.show(id, read(stored)?));
+            let shown = rows.iter().map(|(id, row)| game.show(id, stored::character(game, row)?));
             Ok(CharacterPage { characters: shown.collect::<Result<_>>()?, next })
         })
         .await
@@ -44,11 +50,11 @@ impl Referee {
         game: AnyGame,
         character: NewCharacter,
         retry: Option<&Retry>,
-    ) -> Result<Vec<u8>> {
+    ) -> Result<Identified<Character>> {
         self.once(retry, || async {
             let id = chosen_or_random(character.id.clone())?;
             let answer = self.swap(game, &id, None, character.clone(), retry).await?;
-            if answer.is_none() && self.stored(game, &id).await?.is_some() {
+            if answer.is_none() && self.character_row(game, &id).await?.is_some() {
                 let detail = format!("There is already a character `{id}`.");
                 return Err(Problem::new(Code::ID_TAKEN, detail).at("/id"));
             }
@@ -64,7 +70,7 @@ impl Referee {
         id: &str,
         retry: Option<&Retry>,
         change: impl Fn(NewCharacter) -> Result<NewCharacter>,
-    ) -> Result<Vec<u8>> {
+    ) -> Result<Identified<Character>> {
         self.once(retry, || self.try_change(game, id, retry, &change)).await
     }
 
@@ -75,19 +81,24 @@ impl Referee {
         retry: Option<&Retry>,
     ) -> Result<()> {
         let attempt = || async {
-            let old = self.stored(game, id).await?.ok_or_else(|| no_character(id))?;
+            let old = self.character_row(game, id).await?.ok_or_else(|| no_character(id))?;
             let change = Change::swap_character(game.info().id, id, Some(&old), None);
-            self.commit(change, retry, b"").await
+            self.commit(change, retry, ()).await
         };
-        self.once(retry, attempt).await.map(drop)
+        self.once(retry, attempt).await
     }
 
     /// Writes a combatant's wounds and spent resources back to the character it was copied from.
-    pub async fn save(&self, access: &Access, id: &Id, retry: Option<&Retry>) -> Result<Vec<u8>> {
+    pub async fn save(
+        &self,
+        access: &Access,
+        id: &Id,
+        retry: Option<&Retry>,
+    ) -> Result<Identified<Character>> {
         let encounter = access.encounter();
         self.once(retry, || async {
             let character = encounter.character_of(id)?;
-            self.try_change(access.table.game, character, retry, |old| encounter.save(id, old))
+            self.try_change(access.cached.game, character, retry, |old| encounter.save(id, old))
                 .await
         })
         .await
@@ -95,14 +106,13 @@ impl Referee {
 
     /// Gives a joining combatant its character's sheet. A token is good for one encounter, so it
     /// reaches only the characters that the key has brought into that.
-    pub async fn recruit(
+    pub async fn copy_joining_character(
         &self,
-        visit: &Visit,
-        access: &Access,
+        call: &EncounterCall,
         combatant: &mut NewCombatant,
     ) -> Result<()> {
-        if combatant.character.is_some() && !matches!(visit.credential, Credential::ServerKey) {
-            let current = self.confirm(visit).await?;
+        if combatant.character.is_some() && !matches!(call.credential, Credential::ServerKey) {
+            let current = self.authorize_from_store(call).await?;
             let cast = current.encounter().view(&Viewer::KEY, &self.limits).combatants;
             if !cast.iter().any(|member| member.character == combatant.character) {
                 let detail = "Only the server key may bring a stored character into an encounter. \
@@ -110,7 +120,7 @@ impl Referee {
                 return Err(Problem::new(Code::FORBIDDEN, detail).at("/character"));
             }
         }
-        self.copy_character(access.table.game, combatant).await
+        self.copy_character(call.game, combatant).await
     }
 
     pub(super) async fn copy_character(
@@ -120,11 +130,11 @@ impl Referee {
     ) -> Result<()> {
         let Some(id) = &combatant.character else { return Ok(()) };
         let missing = || Problem::new(Code::INVALID, no_character(id).detail).at("/character");
-        let stored = self.stored(game, id).await?.ok_or_else(missing)?;
-        Ok(combatant.copy(read(&stored)?)?)
+        let row = self.character_row(game, id).await?.ok_or_else(missing)?;
+        Ok(combatant.copy(stored::character(game, &row)?)?)
     }
 
-    async fn stored(&self, game: AnyGame, id: &str) -> Result<Option<Vec<u8>>> {
+    async fn character_row(&self, game: AnyGame, id: &str) -> Result<Option<Vec<u8>>> {
         if check_id(id).is_err() {
             return Ok(None);
         }
@@ -137,9 +147,9 @@ impl Referee {
         id: &str,
         retry: Option<&Retry>,
         change: impl Fn(NewCharacter) -> Result<NewCharacter>,
-    ) -> Result<Option<Vec<u8>>> {
-        let old = self.stored(game, id).await?.ok_or_else(|| no_character(id))?;
-        let new = change(read(&old)?)?;
+    ) -> Result<Option<Identified<Character>>> {
+        let old = self.character_row(game, id).await?.ok_or_else(|| no_character(id))?;
+        let new = change(stored::character(game, &old)?)?;
         if new.id.as_ref().is_some_and(|stated| stated != id) {
             let detail = format!("A character's id cannot change; this one's is `{id}`.");
             return Err(Problem::new(Code::INVALID, detail).at("/id"));
@@ -154,17 +164,13 @@ impl Referee {
         old: Option<&[u8]>,
         new: NewCharacter,
         retry: Option<&Retry>,
-    ) -> Result<Option<Vec<u8>>> {
-        let admitted = NewCharacter { id: None, ..game.admit(new, &self.limits)? };
-        let stored = json(&admitted)?;
-        let answer = json(&game.show(id, admitted)?)?;
-        let change = Change::swap_character(game.info().id, id, old, Some(&stored));
-        self.commit(change, retry, &answer).await
+    ) -> Result<Option<Identified<Character>>> {
+        let checked = NewCharacter { id: None, ..game.validate_character(new, &self.limits)? };
+        let row = stored::write(&checked)?;
+        let answer = Identified { id: id.to_owned(), body: Written::of(&game.show(id, checked)?)? };
+        let change = Change::swap_character(game.info().id, id, old, Some(&row));
+        self.commit(change, retry, answer).await
     }
-}
-
-fn read(stored: &[u8]) -> Result<NewCharacter> {
-    serde_json::from_slice(stored).map_err(failure)
 }
 
 fn no_character(id: &str) -> Problem {

@@ -1,4 +1,4 @@
-//! Tidying up: idle tables leave memory, and old receipts and deleted logs leave the store.
+//! Tidying up: idle encounters leave memory, and old receipts and deleted logs leave the store.
 
 use std::{sync::Arc, time::Duration};
 
@@ -6,7 +6,7 @@ use super::{Referee, Result, millis, now};
 
 const ROUND: Duration = Duration::from_secs(60);
 /// No append that raced a delete is still on its way after this long.
-const MOURNING: Duration = Duration::from_secs(600);
+const TOMBSTONE_LIFETIME: Duration = Duration::from_secs(600);
 
 impl Referee {
     pub(super) async fn do_chores(self: Arc<Self>) {
@@ -21,6 +21,6 @@ impl Referee {
 
     async fn sweep(&self) -> Result<()> {
         self.store.sweep_receipts(now() - millis(self.settings.retry_window)).await?;
-        Ok(self.store.sweep_graves(now() - millis(MOURNING)).await?)
+        Ok(self.store.sweep_tombstones(now() - millis(TOMBSTONE_LIFETIME)).await?)
     }
 }

@@ -6,55 +6,66 @@ use std::sync::{
 };
 
 use super::{
-    Referee, Result, Visit, json, listing, now, random, random_id,
-    table::{Table, Version},
-    writing,
+    EncounterCall, Referee, Result,
+    answer::{Identified, Written},
+    cached_encounter::{CachedEncounter, Version},
+    listing, now, random, random_id, writing,
 };
 use crate::{
-    engine::{Code, Limits, Seed, check_id},
-    game::{Command, Game, Viewer},
+    engine::primitives::{Code, Limits, Seed, check_id},
+    game::{Game, Viewer, WriteRequest},
     store::{Change, Key, NewEncounter, Retry, Row},
-    wire::{Problem, Setup},
+    wire::{Problem, Setup, View},
 };
 
 /// The bits of a key that follow its time, to keep servers from choosing the same.
 const RANDOM_BITS: u32 = 20;
 
 /// An encounter that is ready to be stored.
-pub(super) struct Draft {
-    table: Arc<Table>,
+pub(super) struct UnsavedEncounter {
+    cached: Arc<CachedEncounter>,
     stored: NewEncounter,
-    view: Vec<u8>,
+    view: Identified<View>,
 }
 
-impl Draft {
-    /// `rows` is the log that leads `table` to `latest`.
-    pub fn new(table: Table, latest: Version, rows: Vec<Row>, limits: &Limits) -> Result<Self> {
-        let view = json(&latest.view(&Viewer::KEY, limits))?;
+impl UnsavedEncounter {
+    /// `rows` is the log that leads `cached` to `latest`.
+    pub fn new(
+        cached: CachedEncounter,
+        latest: Version,
+        rows: Vec<Row>,
+        limits: &Limits,
+    ) -> Result<Self> {
+        let body = Written::of(&latest.view(&Viewer::KEY, limits))?;
+        let view = Identified { id: cached.origin.id.clone(), body };
         let log_bytes = rows.last().map_or(0, |row| row.log_bytes);
         let stored = NewEncounter {
-            key: table.key,
-            ruleset: table.game.info().id,
-            id: table.origin.id.clone(),
-            seed: table.origin.seed.0.to_vec(),
+            key: cached.key,
+            ruleset: cached.game.info().id,
+            id: cached.origin.id.clone(),
+            seed: cached.origin.seed.0.to_vec(),
             status: listing::status_name(latest.status()),
             card: listing::card(&*latest)?,
             due: latest.due(),
             rows,
         };
-        table.advance([latest], log_bytes);
-        Ok(Self { table: Arc::new(table), stored, view })
+        cached.advance([latest], log_bytes);
+        Ok(Self { cached: Arc::new(cached), stored, view })
     }
 }
 
-/// An empty table under a new key, with the chosen id or a random one.
-pub(super) fn new_table(game: &'static dyn Game, id: Option<String>, seed: Seed) -> Result<Table> {
+/// An empty encounter under a new key, with the chosen id or a random one.
+pub(super) fn new_encounter(
+    game: &'static dyn Game,
+    id: Option<String>,
+    seed: Seed,
+) -> Result<CachedEncounter> {
     static LAST: AtomicI64 = AtomicI64::new(0);
     let fresh =
         now() << RANDOM_BITS | Key::from(u32::from_be_bytes(random()?) >> (32 - RANDOM_BITS));
     LAST.fetch_max(fresh, Ordering::Relaxed);
     let key = LAST.fetch_add(1, Ordering::Relaxed);
-    Ok(Table::new(key, game, chosen_or_random(id)?, seed))
+    Ok(CachedEncounter::new(key, game, chosen_or_random(id)?, seed))
 }
 
 pub(super) fn chosen_or_random(id: Option<String>) -> Result<String> {
@@ -75,13 +86,13 @@ impl Referee {
         game: &'static dyn Game,
         setup: Setup,
         retry: Option<&Retry>,
-    ) -> Result<Vec<u8>> {
+    ) -> Result<Identified<View>> {
         self.once(retry, || async {
             let mut setup = setup.clone();
             self.copy_characters(game, &mut setup).await?;
-            let draft = self.work(move |limits| draft(game, setup, limits)).await?;
-            draft.stored.rows.iter().try_for_each(|row| self.check_room(row))?;
-            self.found(draft, retry).await
+            let unsaved = self.work(move |limits| unsaved(game, setup, limits)).await?;
+            unsaved.stored.rows.iter().try_for_each(|row| self.check_room(row))?;
+            self.store_new(unsaved, retry).await
         })
         .await
     }
@@ -104,15 +115,15 @@ impl Referee {
     }
 
     /// Stores a new encounter, and answers with its view.
-    pub(super) async fn found(
+    pub(super) async fn store_new(
         self: &Arc<Self>,
-        Draft { table, stored, view }: Draft,
+        UnsavedEncounter { cached, stored, view }: UnsavedEncounter,
         retry: Option<&Retry>,
-    ) -> Result<Option<Vec<u8>>> {
-        let answer = self.commit(Change::create_encounter(&stored), retry, &view).await?;
+    ) -> Result<Option<Identified<View>>> {
+        let answer = self.commit(Change::create_encounter(&stored), retry, view).await?;
         if answer.is_some() {
             self.metrics.entries.inc_by(stored.rows.len() as u64);
-            self.set_alarm(&self.cache.insert(table), stored.due);
+            self.set_alarm(&self.cache.insert(cached), stored.due);
         } else if self.store.find(stored.ruleset, &stored.id).await?.is_some() {
             let detail = format!("There is already an encounter `{}`.", stored.id);
             return Err(Problem::new(Code::ID_TAKEN, detail).at("/id"));
@@ -120,30 +131,34 @@ impl Referee {
         Ok(answer)
     }
 
-    pub async fn delete(self: &Arc<Self>, visit: &Visit, retry: Option<&Retry>) -> Result<()> {
+    pub async fn delete(
+        self: &Arc<Self>,
+        call: &EncounterCall,
+        retry: Option<&Retry>,
+    ) -> Result<()> {
         let attempt = || async {
-            let table = self.confirm(visit).await?.table;
-            let key = table.key;
-            let answer = self.commit(Change::delete_encounter(key, now()), retry, b"").await?;
+            let cached = self.authorize_from_store(call).await?.cached;
+            let key = cached.key;
+            let answer = self.commit(Change::delete_encounter(key, now()), retry, ()).await?;
             if answer.is_some() {
-                self.cache.forget(&table);
+                self.cache.forget(&cached);
                 self.store.announce(key);
                 self.spawn(move |referee| async move {
-                    // What is left is freed when the grave is swept.
+                    // What is left is freed when its tombstone is swept.
                     let _ = referee.store.purge(key).await;
                 });
             }
             Ok(answer)
         };
-        self.once(retry, attempt).await.map(drop)
+        self.once(retry, attempt).await
     }
 }
 
-fn draft(game: &'static dyn Game, setup: Setup, limits: &Limits) -> Result<Draft> {
+fn unsaved(game: &'static dyn Game, setup: Setup, limits: &Limits) -> Result<UnsavedEncounter> {
     let seed = setup.seed.map_or_else(|| random().map(Seed), |seed| Ok(seed.into()))?;
-    let table = new_table(game, setup.id.clone(), seed)?;
-    let command = Command::Create(Box::new(setup));
-    let first = table.tip().encounter.decide(&command, &Viewer::KEY, now(), limits)?;
+    let cached = new_encounter(game, setup.id.clone(), seed)?;
+    let command = WriteRequest::Create(Box::new(setup));
+    let first = cached.tip().encounter.decide(&command, &Viewer::KEY, now(), limits)?;
     let row = writing::row(&*first, 0, true)?;
-    Draft::new(table, first, vec![row], limits)
+    UnsavedEncounter::new(cached, first, vec![row], limits)
 }

@@ -17,24 +17,24 @@ use tokio::{
 };
 
 use super::{
-    Access, Referee, Result, Visit,
-    table::{Live, Table},
+    Access, EncounterCall, Referee, Result,
+    cached_encounter::{CachedEncounter, Live},
     until,
 };
-use crate::{engine::Code, game::Viewer, store::Key, wire::Problem};
+use crate::{engine::primitives::Code, game::Viewer, store::Key, wire::Problem};
 
-/// How often the store is asked about every followed table, in case a wake-up was lost.
+/// How often the store is asked about every followed encounter, in case a wake-up was lost.
 const POLL: Duration = Duration::from_secs(1);
 const CATCH_UPS_AT_ONCE: usize = 8;
 
 /// The encounters that may have changed elsewhere.
 #[derive(Default)]
-pub(super) struct News {
+pub(super) struct ChangedElsewhere {
     keys: Mutex<HashSet<Key>>,
     arrived: Notify,
 }
 
-impl News {
+impl ChangedElsewhere {
     fn note(&self, key: Key) {
         self.keys.lock().insert(key);
         self.arrived.notify_one();
@@ -44,8 +44,8 @@ impl News {
 /// One open stream or long poll.
 pub(crate) struct Follower {
     referee: Arc<Referee>,
-    visit: Visit,
-    table: Arc<Table>,
+    call: EncounterCall,
+    cached: Arc<CachedEncounter>,
     changes: watch::Receiver<Live>,
     /// Its place among its token's streams.
     place: Option<Arc<()>>,
@@ -54,14 +54,14 @@ pub(crate) struct Follower {
 }
 
 impl Follower {
-    pub fn new(referee: &Arc<Referee>, visit: Visit, access: &Access) -> Result<Self> {
-        let (settings, table) = (&referee.settings, access.table.clone());
-        let seat = visit.credential.seat(&access.tip);
+    pub fn new(referee: &Arc<Referee>, call: EncounterCall, access: &Access) -> Result<Self> {
+        let (settings, cached) = (&referee.settings, access.cached.clone());
+        let seat = call.credential.seat(&access.tip);
         // From here on, dropping the follower takes it off the count.
         let others = referee.metrics.streams.inc();
-        let changes = table.changes();
+        let changes = cached.changes();
         let (place, viewer) = (None, access.viewer.clone());
-        let mut follower = Self { referee: referee.clone(), visit, table, changes, place, viewer };
+        let mut follower = Self { referee: referee.clone(), call, cached, changes, place, viewer };
         follower.place =
             seat.map(|seat| seat.meter.open_stream(settings.token_streams)).transpose()?;
         if others >= settings.max_streams as i64 {
@@ -69,7 +69,7 @@ impl Follower {
             return Err(Problem::new(Code::UNAVAILABLE, detail));
         }
         // A wake-up that came just before there was a follower has been passed over.
-        referee.news.note(follower.table.key);
+        referee.changed_elsewhere.note(follower.cached.key);
         Ok(follower)
     }
 
@@ -79,14 +79,14 @@ impl Follower {
         let (deadline, stopping) = (Instant::now() + patience, &self.referee.stopping);
         loop {
             self.changes.mark_unchanged();
-            let access = self.visit.judge(&self.table)?;
+            let access = self.call.access_to(&self.cached)?;
             let now = Instant::now();
             let has_news = access.encounter().version() > after || access.viewer != self.viewer;
             if has_news || now >= deadline || stopping.is_cancelled() {
                 return Ok(access);
             }
             let expiry =
-                self.visit.credential.seat(&access.tip).and_then(|seat| seat.token.expiry());
+                self.call.credential.seat(&access.tip).and_then(|seat| seat.token.expiry());
             let wake =
                 expiry.map_or(deadline, |expiry| deadline.min(now + until(expiry).min(patience)));
             drop(access);
@@ -102,30 +102,30 @@ impl Drop for Follower {
 }
 
 impl Referee {
-    pub(super) async fn hear_news(self: Arc<Self>) {
-        self.store.listen(|key| self.news.note(key)).await;
+    pub(super) async fn listen_for_changes(self: Arc<Self>) {
+        self.store.listen(|key| self.changed_elsewhere.note(key)).await;
     }
 
-    pub(super) async fn spread_news(self: Arc<Self>) {
+    pub(super) async fn wake_followers(self: Arc<Self>) {
         let mut poll = tokio::time::interval(POLL);
         poll.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
             let keys = tokio::select! {
                 _ = poll.tick() => None,
-                () = self.news.arrived.notified() => Some(std::mem::take(&mut *self.news.keys.lock())),
+                () = self.changed_elsewhere.arrived.notified() => Some(std::mem::take(&mut *self.changed_elsewhere.keys.lock())),
             };
-            let tables = self.cache.followed(keys);
-            let keys: Vec<Key> = tables.iter().map(|table| table.key).collect();
+            let encounters = self.cache.followed(keys);
+            let keys: Vec<Key> = encounters.iter().map(|cached| cached.key).collect();
             // While the store is away followers wait, and the next poll catches them up.
             let Ok(heads) = self.store.heads(&keys).await else { continue };
             let heads: HashMap<_, _> = heads.into_iter().collect();
-            let catch_up = |table: Arc<Table>| {
-                let (referee, head) = (self.clone(), heads.get(&table.key).copied());
+            let catch_up = |cached: Arc<CachedEncounter>| {
+                let (referee, head) = (self.clone(), heads.get(&cached.key).copied());
                 // In a task of its own, so that a panic in one game ends no more than that.
-                let task = tokio::spawn(async move { referee.catch_up(&table, head).await });
+                let task = tokio::spawn(async move { referee.catch_up(&cached, head).await });
                 async { drop(task.await) }
             };
-            futures_util::stream::iter(tables)
+            futures_util::stream::iter(encounters)
                 .for_each_concurrent(CATCH_UPS_AT_ONCE, catch_up)
                 .await;
         }

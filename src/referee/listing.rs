@@ -9,9 +9,9 @@ use sha2::{Digest, Sha256};
 
 use super::{Referee, Result, encounters::made_at, failure, json};
 use crate::{
-    engine::{Code, Status},
+    engine::{model::Status, primitives::Code},
     game::Encounter,
-    store::{Card, Filter, Key, Listed},
+    store::{Card, Filter, Key, ListingRow},
     wire::{EncounterPage, EncounterSummary, Problem},
 };
 
@@ -26,7 +26,7 @@ pub(crate) struct Search<'a> {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Face<'a> {
+struct CardBody<'a> {
     name: Cow<'a, str>,
     metadata: Option<Cow<'a, Value>>,
 }
@@ -43,7 +43,7 @@ pub(super) fn status_name(status: Status) -> &'static str {
 pub(super) fn card(encounter: &dyn Encounter) -> Result<Card> {
     let metadata = encounter.metadata();
     let body =
-        json(&Face { name: encounter.name().into(), metadata: metadata.map(Cow::Borrowed) })?;
+        json(&CardBody { name: encounter.name().into(), metadata: metadata.map(Cow::Borrowed) })?;
     Ok(Card { body, labels: metadata.map(labels).unwrap_or_default() })
 }
 
@@ -100,16 +100,16 @@ impl Referee {
     }
 }
 
-fn summary(row: Listed) -> Result<EncounterSummary> {
-    let face: Face = serde_json::from_slice(&row.card).map_err(failure)?;
+fn summary(row: ListingRow) -> Result<EncounterSummary> {
+    let body: CardBody = serde_json::from_slice(&row.card).map_err(failure)?;
     Ok(EncounterSummary {
         id: row.id,
         ruleset: row.ruleset,
-        name: face.name.into_owned(),
+        name: body.name.into_owned(),
         status: serde_json::from_value(row.status.into()).map_err(failure)?,
         version: row.version.cast_unsigned(),
         created_at: DateTime::from_timestamp_millis(made_at(row.encounter)).unwrap_or_default(),
-        metadata: face.metadata.map(Cow::into_owned),
+        metadata: body.metadata.map(Cow::into_owned),
     })
 }
 

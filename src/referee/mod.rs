@@ -2,46 +2,50 @@
 //!
 //! Memory is only a cache. A write is tried on the cached version, since the append itself fails if
 //! that is stale; a read or a refusal first confirms the head with the store. The referee names no
-//! game and knows no HTTP. What it answers is JSON, ready to send.
+//! game and knows no HTTP. What it answers is typed JSON, ready to send.
 
 mod access;
 mod alarms;
+mod answer;
 mod cache;
+mod cached_encounter;
 mod characters;
 mod chores;
 mod encounters;
 mod following;
 mod history;
 mod listing;
+mod long_work;
 mod metrics;
 mod retries;
 mod seats;
-mod speculation;
-mod table;
+mod stored;
 mod tokens;
 mod transfer;
 mod writing;
 
 use std::{sync::Arc, time::Duration};
 
-pub(crate) use access::{Access, Credential, Need, Visit};
-pub(crate) use following::Follower;
-pub(crate) use listing::Search;
-pub(crate) use retries::Attempt;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
-pub(crate) use transfer::Export;
-pub(crate) use writing::Intent;
 
 use crate::{
     Settings,
-    engine::{Code, Limits},
+    engine::primitives::{Code, Limits},
     game::Millis,
     store::{Store, StoreError},
     wire::Problem,
 };
+
+pub(crate) use access::{Access, CachedAccess, Credential, EncounterCall, Permission};
+pub(crate) use answer::{Identified, Written};
+pub(crate) use following::Follower;
+pub(crate) use listing::Search;
+pub(crate) use retries::RetryHasher;
+pub(crate) use transfer::Export;
+pub(crate) use writing::Intent;
 
 pub(crate) type Result<T, E = Problem> = std::result::Result<T, E>;
 
@@ -57,10 +61,10 @@ pub(crate) struct Referee {
     key_hash: [u8; 32],
     cache: cache::Cache,
     alarms: alarms::Alarms,
-    news: following::News,
+    changed_elsewhere: following::ChangedElsewhere,
     tasks: TaskTracker,
     workers: Arc<Semaphore>,
-    queues: speculation::Queues,
+    queues: long_work::Queues,
     /// An import holds its whole log in memory, so they take turns.
     importing: Arc<Semaphore>,
     /// The bytes of large bodies that may be held as trees of JSON, which are many times larger.
@@ -78,17 +82,17 @@ impl Referee {
             key_hash: Sha256::digest(key).into(),
             cache: cache::Cache::new(settings.cache_encounters),
             alarms: alarms::Alarms::default(),
-            news: following::News::default(),
+            changed_elsewhere: following::ChangedElsewhere::default(),
             tasks: TaskTracker::new(),
             workers: Arc::new(Semaphore::new(2 * cores + 2)),
-            queues: speculation::Queues::new(cores),
+            queues: long_work::Queues::new(cores),
             importing: Arc::new(Semaphore::new(1)),
             parsing: Arc::new(Semaphore::new(settings.max_body_bytes.saturating_mul(2))),
             settings,
         });
         referee.spawn(Self::watch_deadlines);
-        referee.spawn(Self::hear_news);
-        referee.spawn(Self::spread_news);
+        referee.spawn(Self::listen_for_changes);
+        referee.spawn(Self::wake_followers);
         referee.spawn(Self::do_chores);
         referee
     }

@@ -3,21 +3,21 @@
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::{Credential, Referee, Result, TRIES, now, overloaded};
+use super::{Credential, Referee, Result, TRIES, answer::Receipt, now, overloaded};
 use crate::{
-    engine::Code,
+    engine::primitives::Code,
     store::{Change, Retry},
     wire::Problem,
 };
 
 /// A request that has an idempotency key, before its body is known.
 #[derive(Clone)]
-pub(crate) struct Attempt {
+pub(crate) struct RetryHasher {
     key: [u8; 16],
     request: Sha256,
 }
 
-impl Attempt {
+impl RetryHasher {
     /// `route` is whatever says what is asked, apart from the body.
     pub fn new(credential: Credential, seat: Option<&str>, key: &[u8], route: &[&str]) -> Self {
         let mut scope = Sha256::new();
@@ -89,13 +89,13 @@ pub(super) fn same_request(retry: &Retry, first: &[u8]) -> Result<()> {
 impl Referee {
     /// Makes a write that is no log entry, at most once. `attempt` reads what it needs, and gives
     /// what came of its [`commit`](Self::commit).
-    pub(super) async fn once<F>(
+    pub(super) async fn once<A: Receipt, F>(
         &self,
         retry: Option<&Retry>,
         attempt: impl Fn() -> F,
-    ) -> Result<Vec<u8>>
+    ) -> Result<A>
     where
-        F: Future<Output = Result<Option<Vec<u8>>>>,
+        F: Future<Output = Result<Option<A>>>,
     {
         for _ in 0..TRIES {
             let refusal = match attempt().await {
@@ -106,7 +106,7 @@ impl Referee {
             if let Some(retry) = retry
                 && let Some((request, answer)) = self.store.receipt(retry).await?
             {
-                return same_request(retry, &request).map(|()| answer);
+                return same_request(retry, &request).and_then(|()| A::from_stored(answer));
             }
             refusal.map_or(Ok(()), Err)?;
         }
@@ -114,13 +114,13 @@ impl Referee {
     }
 
     /// Commits a change together with its answer. Gives `None` if it has lost a race.
-    pub(super) async fn commit(
+    pub(super) async fn commit<A: Receipt>(
         &self,
         change: Change<'_>,
         retry: Option<&Retry>,
-        answer: &[u8],
-    ) -> Result<Option<Vec<u8>>> {
-        let made = self.store.commit(change.with_receipt(retry, answer, now())).await?;
-        Ok(made.then(|| answer.to_vec()))
+        answer: A,
+    ) -> Result<Option<A>> {
+        let made = self.store.commit(change.with_receipt(retry, answer.as_bytes(), now())).await?;
+        Ok(made.then_some(answer))
     }
 }

@@ -8,10 +8,10 @@ use std::{
 
 use parking_lot::Mutex;
 
-use super::{Result, failure};
+use super::{Result, failure, stored};
 use crate::{
     Settings,
-    engine::Code,
+    engine::primitives::Code,
     game::{Millis, Viewer},
     wire::{Problem, Token},
 };
@@ -20,35 +20,35 @@ use crate::{
 pub(super) type Hash = [u8; 32];
 
 #[derive(Default)]
-pub(super) struct Seats {
+pub(super) struct TokenHolders {
     /// The store's count of changes to the tokens, when these were read.
     pub revision: i64,
-    pub by_hash: HashMap<Hash, Seat>,
+    pub by_hash: HashMap<Hash, TokenHolder>,
 }
 
-pub(super) struct Seat {
+pub(super) struct TokenHolder {
     pub token: Token,
     pub viewer: Arc<Viewer>,
     pub meter: Arc<Meter>,
 }
 
-impl Seats {
+impl TokenHolders {
     /// The seats in the store's `rows`. Those that were here before keep their meters.
     pub fn reread(&self, revision: i64, rows: Vec<(Vec<u8>, Vec<u8>)>) -> Result<Self> {
-        let seat = |(hash, stored): (Vec<u8>, Vec<u8>)| {
+        let seat = |(hash, row): (Vec<u8>, Vec<u8>)| {
             let hash = Hash::try_from(&hash[..]).map_err(failure)?;
-            let token: Token = serde_json::from_slice(&stored).map_err(failure)?;
+            let token = stored::seat(&row)?;
             let meter = self.by_hash.get(&hash).map(|seat| seat.meter.clone()).unwrap_or_default();
-            Ok((hash, Seat { viewer: Arc::new(token.viewer()), token, meter }))
+            Ok((hash, TokenHolder { viewer: Arc::new(token.viewer()), token, meter }))
         };
         Ok(Self { revision, by_hash: rows.into_iter().map(seat).collect::<Result<_>>()? })
     }
 
-    pub fn unexpired(&self, now: Millis) -> impl Iterator<Item = (&Hash, &Seat)> {
+    pub fn unexpired(&self, now: Millis) -> impl Iterator<Item = (&Hash, &TokenHolder)> {
         self.by_hash.iter().filter(move |(_, seat)| !seat.token.has_expired(now))
     }
 
-    pub fn named(&self, id: &str, now: Millis) -> Result<(&Hash, &Seat)> {
+    pub fn named(&self, id: &str, now: Millis) -> Result<(&Hash, &TokenHolder)> {
         let found = self.unexpired(now).find(|(_, seat)| seat.token.id == id);
         // The id is not repeated, in case the token itself was sent in its place.
         found

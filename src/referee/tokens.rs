@@ -3,9 +3,16 @@
 use chrono::{DateTime, Utc};
 use serde_json::Value;
 
-use super::{Access, Referee, Result, Visit, access::mint, json, now, random_id, seats::Hash};
+use super::{
+    Access, EncounterCall, Referee, Result,
+    access::mint,
+    answer::{Receipt, Written},
+    now, random_id,
+    seats::Hash,
+    stored,
+};
 use crate::{
-    engine::{Code, Id, Refusal, refusal},
+    engine::primitives::{Code, Id, Refusal, refusal},
     game::{Millis, Viewer},
     store::{Change, Retry},
     wire::{IssuedToken, NewToken, Role, Token, TokenList, TokenPatch},
@@ -41,13 +48,13 @@ impl Access {
 impl Referee {
     pub async fn issue_token(
         &self,
-        visit: &Visit,
+        call: &EncounterCall,
         access: &Access,
         new: NewToken,
-    ) -> Result<Vec<u8>> {
+    ) -> Result<Written<IssuedToken>> {
         let NewToken { role, combatants, name, read_only, expires_in, expires_at } = new;
         let patch = TokenPatch { role: None, combatants, name, read_only, expires_in, expires_at };
-        self.set_token(visit, access, None, |access| {
+        self.set_token(call, access, None, |access| {
             let held = access.tip.seats.unexpired(now()).count();
             Refusal::within("tokens of an encounter", held + 1, self.settings.max_tokens)?;
             let mut seat = Token {
@@ -60,8 +67,8 @@ impl Referee {
                 expires_at: None,
             };
             self.apply(access, &mut seat, patch.clone())?;
-            let (token, hash) = mint(access.table.key)?;
-            Ok((hash, Some(seat.clone()), json(&IssuedToken { token, seat })?))
+            let (token, hash) = mint(access.cached.key)?;
+            Ok((hash, Some(seat.clone()), Written::of(&IssuedToken { token, seat })?))
         })
         .await
     }
@@ -69,18 +76,18 @@ impl Referee {
     /// `sent` is the patch as JSON, in which a null differs from a field left out.
     pub async fn patch_token(
         &self,
-        visit: &Visit,
+        call: &EncounterCall,
         access: &Access,
         id: &str,
         sent: &Value,
         retry: Option<&Retry>,
-    ) -> Result<Vec<u8>> {
-        let patch: TokenPatch = visit.game.schemas().read(sent.clone())?;
+    ) -> Result<Written<Token>> {
+        let patch: TokenPatch = call.game.schemas().read(sent.clone())?;
         let reset = |field: &str| sent.get(field).is_some_and(Value::is_null);
         if reset("role") {
             return Err(refusal!(Code::INVALID, "A token needs a role.").at("/role").into());
         }
-        self.set_token(visit, access, retry, |access| {
+        self.set_token(call, access, retry, |access| {
             let (hash, seat) = access.tip.seats.named(id, now())?;
             let mut token = seat.token.clone();
             token.combatants.retain(|_| !reset("combatants"));
@@ -88,7 +95,7 @@ impl Referee {
             token.read_only &= !reset("read_only");
             token.expires_at.take_if(|_| reset("expires_in") || reset("expires_at"));
             self.apply(access, &mut token, patch.clone())?;
-            let answer = json(&token)?;
+            let answer = Written::of(&token)?;
             Ok((*hash, Some(token), answer))
         })
         .await
@@ -96,37 +103,36 @@ impl Referee {
 
     pub async fn revoke_token(
         &self,
-        visit: &Visit,
+        call: &EncounterCall,
         access: &Access,
         id: &str,
         retry: Option<&Retry>,
     ) -> Result<()> {
-        let revoke =
-            |access: &Access| Ok((*access.tip.seats.named(id, now())?.0, None, Vec::new()));
-        self.set_token(visit, access, retry, revoke).await.map(drop)
+        let revoke = |access: &Access| Ok((*access.tip.seats.named(id, now())?.0, None, ()));
+        self.set_token(call, access, retry, revoke).await
     }
 
     /// `decide` gives a token's hash, what it becomes, and the answer.
-    async fn set_token(
+    async fn set_token<A: Receipt>(
         &self,
-        visit: &Visit,
+        call: &EncounterCall,
         access: &Access,
         retry: Option<&Retry>,
-        decide: impl Fn(&Access) -> Result<(Hash, Option<Token>, Vec<u8>)>,
-    ) -> Result<Vec<u8>> {
-        let _pen = self.in_time(access.table.pen.lock()).await?;
+        decide: impl Fn(&Access) -> Result<(Hash, Option<Token>, A)>,
+    ) -> Result<A> {
+        let _writing = self.in_time(access.cached.write_lock.lock()).await?;
         self.once(retry, || async {
-            let access = self.confirm(visit).await?;
-            let (key, seats) = (access.table.key, &access.tip.seats);
+            let access = self.authorize_from_store(call).await?;
+            let (key, seats) = (access.cached.key, &access.tip.seats);
             let expired = seats.by_hash.iter().filter(|(_, seat)| seat.token.has_expired(now()));
             let expired: Vec<&[u8]> = expired.take(SWEEP).map(|(hash, _)| &hash[..]).collect();
             let (hash, token, answer) = decide(&access)?;
-            let stored = token.as_ref().map(json).transpose()?;
-            let change = Change::set_token(key, seats.revision, &hash, stored.as_deref());
-            let answer = self.commit(change.revoking(key, &expired), retry, &answer).await?;
+            let row = token.as_ref().map(stored::write).transpose()?;
+            let change = Change::set_token(key, seats.revision, &hash, row.as_deref());
+            let answer = self.commit(change.revoking(key, &expired), retry, answer).await?;
             self.store.announce(key);
             // If this fails the change still stands, and the next append or poll finds it.
-            let _ = self.refresh(&access.table).await;
+            let _ = self.refresh(&access.cached).await;
             Ok(answer)
         })
         .await

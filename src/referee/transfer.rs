@@ -11,14 +11,16 @@ use utoipa::ToSchema;
 
 use super::{
     Access, Referee, Result,
-    encounters::{Draft, new_table},
+    answer::Identified,
+    encounters::{UnsavedEncounter, new_encounter},
     failure, overloaded, writing,
 };
 use crate::{
-    engine::{Code, Limits, Seed},
-    game::{FORMAT, Game},
+    engine::primitives::{Code, Limits, Seed},
+    format::FORMAT,
+    game::Game,
     store::{Retry, Row},
-    wire::Problem,
+    wire::{Problem, View},
 };
 
 const RECORDS_IN_ONE_READ: u64 = 256;
@@ -29,7 +31,8 @@ const SNAPSHOT_ALLOWANCE: i64 = 16 << 20;
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Export {
-    /// The version of the stored format.
+    /// The version of the stored format. Each entry has its own, which may be older.
+    #[expect(dead_code, reason = "`format::read` has judged it")]
     format: u32,
     ruleset: String,
     /// The 256 bits from which the server's dice follow, in base64.
@@ -42,16 +45,16 @@ pub(crate) struct Export {
 impl Referee {
     /// The JSON of an [`Export`], piece by piece, with one entry on each line.
     pub fn export(self: Arc<Self>, access: Access) -> impl Stream<Item = Result<Vec<u8>>> {
-        let (table, latest) = (access.table, access.tip.encounter.version());
-        let (ruleset, seed) = (table.game.info().id, BASE64_STANDARD.encode(table.origin.seed.0));
+        let (cached, latest) = (access.cached, access.tip.encounter.version());
+        let (ruleset, seed) = (cached.game.info().id, BASE64_STANDARD.encode(cached.origin.seed.0));
         let head =
             format!(r#"{{"format":{FORMAT},"ruleset":"{ruleset}","seed":"{seed}","entries":["#);
         let starts = (0..latest).step_by(RECORDS_IN_ONE_READ as usize);
         let entries = stream::iter(starts).then(move |after| {
-            let (referee, table) = (self.clone(), table.clone());
+            let (referee, cached) = (self.clone(), cached.clone());
             async move {
                 let last = latest.min(after + RECORDS_IN_ONE_READ);
-                let joined = referee.records(&table, after, last).await?.join(&b",\n"[..]);
+                let joined = referee.records(&cached, after, last).await?.join(&b",\n"[..]);
                 Ok([if after == 0 { &b"\n"[..] } else { b",\n" }, &joined].concat())
             }
         });
@@ -75,12 +78,12 @@ impl Referee {
         turn: OwnedSemaphorePermit,
         id: Option<&str>,
         retry: Option<&Retry>,
-    ) -> Result<Vec<u8>> {
+    ) -> Result<Identified<View>> {
         let held = Arc::new((export, turn));
         self.once(retry, || async {
             let (held, id) = (held.clone(), id.map(str::to_owned));
-            let draft = self.work(move |limits| held.0.draft(game, id, limits)).await?;
-            self.found(draft, retry).await
+            let unsaved = self.work(move |limits| held.0.unsaved(game, id, limits)).await?;
+            self.store_new(unsaved, retry).await
         })
         .await
     }
@@ -88,9 +91,14 @@ impl Referee {
 
 impl Export {
     /// Folds and validates each entry in turn. No rule is run.
-    fn draft(&self, game: &'static dyn Game, id: Option<String>, limits: &Limits) -> Result<Draft> {
-        let table = new_table(game, id, self.check_heading(game)?)?;
-        let (mut latest, mut rows) = (table.tip().encounter, Vec::<Row>::new());
+    fn unsaved(
+        &self,
+        game: &'static dyn Game,
+        id: Option<String>,
+        limits: &Limits,
+    ) -> Result<UnsavedEncounter> {
+        let cached = new_encounter(game, id, self.check_heading(game)?)?;
+        let (mut latest, mut rows) = (cached.tip().encounter, Vec::<Row>::new());
         let mut snapshot_bytes = 0;
         for (index, entry) in self.entries.iter().enumerate() {
             let folded = latest.fold(entry.get().as_bytes());
@@ -103,18 +111,12 @@ impl Export {
             snapshot_bytes += row.snapshot.as_ref().map_or(0, Vec::capacity) as i64;
             rows.push(row);
         }
-        Draft::new(table, latest, rows, limits)
+        UnsavedEncounter::new(cached, latest, rows, limits)
     }
 
     fn check_heading(&self, game: &dyn Game) -> Result<Seed> {
         let ruleset = game.info().id;
-        if self.format != FORMAT {
-            let detail = format!(
-                "The export has format {}, and this Fray reads format {FORMAT}; a newer one may open it.",
-                self.format
-            );
-            return Err(invalid("/format", &detail));
-        }
+
         if self.ruleset != ruleset {
             return Err(invalid("/ruleset", &format!("The export is not of a {ruleset} fight.")));
         }

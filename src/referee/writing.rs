@@ -3,23 +3,43 @@
 use std::sync::Arc;
 
 use super::{
-    Access, Referee, Result, TRIES, Visit,
+    Access, EncounterCall, Referee, Result, TRIES,
+    access::CachedAccess,
+    answer::Written,
+    cached_encounter::{CachedEncounter, Tip, Version},
     history::SNAPSHOT_EVERY,
     json, listing, now, overloaded, retries,
-    table::{Table, Tip, Version},
 };
 use crate::{
-    engine::{Code, Limits, Refusal, Status, refusal},
-    game::{Command, Encounter, Millis, Viewer},
+    engine::{
+        model::Status,
+        primitives::{Code, Limits, Refusal, refusal},
+    },
+    game::{Encounter, Millis, Viewer, WriteRequest},
     store::{Append, Retry, Row},
-    wire::Undo,
+    wire::{Entry, Problem, Undo},
 };
 
 /// What a caller wants written.
 pub(crate) enum Intent {
-    Command(Command),
+    WriteRequest(WriteRequest),
     /// Becomes a command once the version to go back to has been read.
     Undo(Undo),
+}
+
+/// A refusal that was decided on the cache's word.
+struct CachedRefusal {
+    access: Access,
+    problem: Problem,
+}
+
+impl CachedRefusal {
+    /// Whether the cache was current, so that deciding again would say the same.
+    fn holds_for(&self, confirmed: &Access) -> bool {
+        self.access.cached.key == confirmed.cached.key
+            && self.access.encounter().version() == confirmed.encounter().version()
+            && self.access.viewer == confirmed.viewer
+    }
 }
 
 impl Referee {
@@ -27,37 +47,42 @@ impl Referee {
     /// one, but only to a caller that still has its seat and is not repeating an accepted request.
     pub async fn write(
         self: &Arc<Self>,
-        visit: &Visit,
-        admitted: &Access,
+        call: &EncounterCall,
+        CachedAccess(cached): &CachedAccess,
         retry: Option<Retry>,
         intent: Result<Intent>,
-    ) -> Result<Vec<u8>> {
-        let _pen = self.in_time(admitted.table.pen.lock()).await?;
-        if let (Ok(access), Ok(intent)) = (visit.judge(&admitted.table), &intent) {
+    ) -> Result<Written<Entry>> {
+        let _writing = self.in_time(cached.write_lock.lock()).await?;
+        let mut refused = None;
+        if let (Ok(access), Ok(intent)) = (call.access_to(cached), &intent) {
             match self.try_write(&access, retry, intent).await {
                 Ok(Some(entry)) => return Ok(entry),
                 Err(problem) if problem.status >= 500 => return Err(problem),
-                // The cache may be stale, so its refusal counts for nothing.
-                Ok(None) | Err(_) => {}
+                Err(problem) => refused = Some(CachedRefusal { access, problem }),
+                Ok(None) => {}
             }
         }
-        Box::pin(self.write_confirmed(visit, retry, intent)).await
+        Box::pin(self.write_confirmed(call, retry, intent, refused)).await
     }
 
     async fn write_confirmed(
         self: &Arc<Self>,
-        visit: &Visit,
+        call: &EncounterCall,
         retry: Option<Retry>,
         intent: Result<Intent>,
-    ) -> Result<Vec<u8>> {
+        mut refused: Option<CachedRefusal>,
+    ) -> Result<Written<Entry>> {
         for _ in 0..TRIES {
-            let access = self.confirm(visit).await?;
+            let access = self.authorize_from_store(call).await?;
             if let Some(retry) = &retry
                 && let Some((version, request)) =
-                    self.store.retried(access.table.key, retry).await?
+                    self.store.retried(access.cached.key, retry).await?
             {
                 retries::same_request(retry, &request)?;
                 return self.entry_again(&access, version.cast_unsigned()).await;
+            }
+            if let Some(refusal) = refused.take().filter(|refusal| refusal.holds_for(&access)) {
+                return Err(refusal.problem);
             }
             let intent = intent.as_ref().map_err(Clone::clone)?;
             if let Some(entry) = self.try_write(&access, retry, intent).await? {
@@ -67,11 +92,11 @@ impl Referee {
         Err(overloaded())
     }
 
-    async fn entry_again(&self, access: &Access, version: u64) -> Result<Vec<u8>> {
+    async fn entry_again(&self, access: &Access, version: u64) -> Result<Written<Entry>> {
         let told = self.tell(access, version - 1, version, |encounter, viewer, limits, out| {
             json(&encounter.entry(viewer, limits)).map(|entry| *out = entry)
         });
-        Ok(told.await?.0)
+        Ok(Written::assembled(told.await?.0))
     }
 
     /// Gives `None` if the store is no longer as `access` has it.
@@ -80,28 +105,29 @@ impl Referee {
         access: &Access,
         retry: Option<Retry>,
         intent: &Intent,
-    ) -> Result<Option<Vec<u8>>> {
+    ) -> Result<Option<Written<Entry>>> {
         let (encounter, viewer) = (access.encounter(), &access.viewer);
-        let decide = |command: &Command| {
-            decide(&access.table, encounter, command, viewer, now(), &self.limits)
+        let decide = |command: &WriteRequest| {
+            decide(&access.cached, encounter, command, viewer, now(), &self.limits)
         };
         let next = match intent {
-            Intent::Command(command) => decide(command)?,
+            Intent::WriteRequest(command) => decide(command)?,
             Intent::Undo(undo) => {
                 let past = Box::pin(self.past(access, encounter.undo_target(undo)?)).await?;
-                let command = Command::Undo { past, fresh_dice: undo.fresh_dice == Some(true) };
+                let command =
+                    WriteRequest::Undo { past, fresh_dice: undo.fresh_dice == Some(true) };
                 decide(&command)?
             }
         };
         // Told first, so that an entry which cannot be told is never stored.
-        let entry = json(&next.entry(viewer, &self.limits))?;
-        Ok(self.append(&access.table, &access.tip, next, retry).await?.then_some(entry))
+        let entry = Written::of(&next.entry(viewer, &self.limits))?;
+        Ok(self.append(&access.cached, &access.tip, next, retry).await?.then_some(entry))
     }
 
     /// Commits and publishes the version after `tip`, unless the store has moved on.
     pub(super) async fn append(
         self: &Arc<Self>,
-        table: &Table,
+        cached: &CachedEncounter,
         tip: &Tip,
         next: Version,
         retry: Option<Retry>,
@@ -113,7 +139,7 @@ impl Referee {
         }
         let log_bytes = row.log_bytes;
         let append = Append {
-            key: table.key,
+            key: cached.key,
             seats: tip.seats.revision,
             row,
             retry,
@@ -126,8 +152,8 @@ impl Referee {
             return Ok(false);
         }
         self.metrics.entries.inc();
-        table.advance([next], log_bytes);
-        self.set_alarm(table, due);
+        cached.advance([next], log_bytes);
+        self.set_alarm(cached, due);
         Ok(true)
     }
 
@@ -157,14 +183,14 @@ impl Referee {
 
 /// Asks the rules for the version after `latest`.
 pub(super) fn decide(
-    table: &Table,
+    cached: &CachedEncounter,
     latest: &dyn Encounter,
-    command: &Command,
+    command: &WriteRequest,
     viewer: &Viewer,
     now: Millis,
     limits: &Limits,
 ) -> Result<Version> {
-    tracing::trace!(encounter = table.origin.id, version = latest.version(), "deciding");
+    tracing::trace!(encounter = cached.origin.id, version = latest.version(), "deciding");
     latest.decide(command, viewer, now, limits)
 }
 

@@ -1,7 +1,7 @@
 //! The games. This is the only place that names them all.
 
 mod scarterra;
-pub(crate) mod shattered_wilds;
+mod shattered_wilds;
 mod sky;
 mod skysea;
 mod wsswnn;
@@ -9,16 +9,16 @@ mod wsswnn;
 use std::sync::LazyLock;
 
 use crate::{
-    engine::{Name, nearest},
-    game::{self, Game},
+    engine::primitives::{Name, nearest},
+    game::{self, Game, Hooks},
 };
 
 static GAMES: LazyLock<Vec<Box<dyn Game>>> = LazyLock::new(|| {
     vec![
-        game::of::<shattered_wilds::ShatteredWilds>(),
-        game::of::<wsswnn::Wsswnn>(),
-        game::of::<skysea::Skysea>(),
-        game::of::<scarterra::Scarterra>(),
+        game::of::<shattered_wilds::ShatteredWilds>(shattered_wilds::hooks()),
+        game::of::<wsswnn::Wsswnn>(Hooks::default()),
+        game::of::<skysea::Skysea>(Hooks::default()),
+        game::of::<scarterra::Scarterra>(Hooks::default()),
     ]
 });
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Number, Value, json};
 
 use super::Outcome;
-use crate::{engine::Refusal, spec, wire::Problem};
+use crate::{engine::primitives::Refusal, spec, wire::Problem};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -1,17 +1,18 @@
 //! Plays rule tests that are written as data, through the real router. `docs/scenarios.md` has the
 //! format.
 
+mod client;
 mod expect;
 mod file;
 mod matching;
-mod seat;
-mod table;
+mod runner;
 
 use std::path::Path;
 
-use file::{Scenario, Step};
-use table::Table;
-
+use self::{
+    file::{Scenario, Step},
+    runner::Runner,
+};
 use crate::{Error, Server};
 
 /// What went wrong, in words for the scenario's author.
@@ -29,7 +30,7 @@ impl Server {
     }
 
     async fn play(&self, scenario: &Scenario, steps: &[(String, &Step)]) -> Outcome {
-        let mut table = Table::set(self, scenario).await?;
+        let mut table = Runner::set(self, scenario).await?;
         for (place, step) in steps {
             table
                 .take(step)

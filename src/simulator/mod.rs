@@ -11,11 +11,13 @@ use std::{
     thread,
 };
 
-use tally::Tally;
-
+use self::tally::Tally;
 use crate::{
-    engine::{Code, Limits, Seed, Terms},
-    game::{Game, Rehearsal},
+    engine::{
+        autoplay::PlayoutSettings,
+        primitives::{Code, Limits, Seed},
+    },
+    game::{Game, Playouts},
     wire::{NewSimulation, Problem, Simulation},
 };
 
@@ -23,8 +25,8 @@ pub const DEFAULT_RUNS: u32 = 1000;
 pub const DEFAULT_MAX_ROUNDS: u32 = 100;
 
 pub struct Simulator {
-    rehearsal: Box<dyn Rehearsal>,
-    terms: Terms,
+    playouts: Box<dyn Playouts>,
+    settings: PlayoutSettings,
     seed: i64,
     runs: u64,
     /// How many runs have been handed out.
@@ -42,7 +44,7 @@ pub enum Priority {
 impl Simulator {
     /// Refuses a setup as creating it would, with a pointer from the setup's root.
     pub fn new(game: &dyn Game, request: &NewSimulation, limits: &Limits) -> Result<Self, Problem> {
-        let terms = Terms {
+        let settings = PlayoutSettings {
             heroes: request.heroes.unwrap_or_default(),
             foes: request.foes.unwrap_or_default(),
             max_rounds: request.max_rounds.unwrap_or(DEFAULT_MAX_ROUNDS),
@@ -50,8 +52,8 @@ impl Simulator {
         };
         let seed = request.seed.or(request.encounter.seed);
         Ok(Self {
-            rehearsal: game.rehearse(&request.encounter, limits)?,
-            terms,
+            playouts: game.prepare_playouts(&request.encounter, limits)?,
+            settings,
             seed: seed.map_or_else(|| getrandom::u32().map(i64::from), Ok).map_err(failed)?,
             runs: request.runs.unwrap_or(DEFAULT_RUNS).into(),
             begun: AtomicU64::new(0),
@@ -86,7 +88,7 @@ impl Simulator {
             started.into_iter().map(finish).collect::<Result<_, Problem>>()
         })?;
         let tally = shares.into_iter().fold(Tally::default(), Tally::merge);
-        Ok(tally.report(self.rehearsal.cast(), self.seed, self.runs))
+        Ok(tally.report(self.playouts.cast(), self.seed, self.runs))
     }
 
     fn play_share(&self) -> Result<Tally, Problem> {
@@ -97,7 +99,7 @@ impl Simulator {
             if run >= self.runs {
                 return Ok(tally);
             }
-            match self.rehearsal.play(seed.branch(run), &self.terms, &goes_on) {
+            match self.playouts.play(seed.branch(run), &self.settings, &goes_on) {
                 Ok(Some(playout)) => tally.add(&playout),
                 Ok(None) => return Ok(tally),
                 Err(Problem { detail, .. }) => {

@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    engine::{Id, Label, Playout, Side, Toll},
+    engine::{
+        autoplay::{Losses, Playout},
+        primitives::{Id, Label, Side},
+    },
     wire::{Chances, CombatantFigures, Estimate, RoundCount, Rounds, Simulation, Wins},
 };
 
@@ -15,7 +18,7 @@ pub(super) struct Tally {
     wins: Wins,
     /// How many fights took each number of rounds.
     rounds: BTreeMap<u32, u64>,
-    combatants: Vec<Toll>,
+    combatants: Vec<Losses>,
     submissions: u64,
     stalled: u64,
 }
@@ -46,22 +49,22 @@ impl Tally {
         self
     }
 
-    fn add_tolls(&mut self, tolls: &[Toll]) {
-        self.combatants.resize(self.combatants.len().max(tolls.len()), Toll::default());
-        for (sum, toll) in self.combatants.iter_mut().zip(tolls) {
-            sum.falls += toll.falls;
-            sum.damage += toll.damage;
-            toll.spent.iter().for_each(|(pool, amount)| sum.spend(pool, *amount));
+    fn add_tolls(&mut self, tolls: &[Losses]) {
+        self.combatants.resize(self.combatants.len().max(tolls.len()), Losses::default());
+        for (sum, losses) in self.combatants.iter_mut().zip(tolls) {
+            sum.falls += losses.falls;
+            sum.damage += losses.damage;
+            losses.spent.iter().for_each(|(pool, amount)| sum.spend(pool, *amount));
         }
     }
 
     pub fn report(self, cast: Vec<(Id, Label, Side)>, seed: i64, wanted: u64) -> Simulation {
         let runs = self.rounds.values().sum();
         let mean = |total: u64| total as f64 / u64::max(runs, 1) as f64;
-        let figures = |((id, name, side), mut toll): (_, Toll)| {
-            toll.spent.sort();
-            let spent = toll.spent.into_iter().map(|(pool, total)| (pool, mean(total))).collect();
-            let (falls, damage) = (mean(toll.falls), mean(toll.damage));
+        let figures = |((id, name, side), mut losses): (_, Losses)| {
+            losses.spent.sort();
+            let spent = losses.spent.into_iter().map(|(pool, total)| (pool, mean(total))).collect();
+            let (falls, damage) = (mean(losses.falls), mean(losses.damage));
             CombatantFigures { id, name, side, falls, damage, spent }
         };
         let histogram: Vec<_> =

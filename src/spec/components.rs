@@ -6,10 +6,8 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 use utoipa::ToSchema;
 
-use super::{
-    schema::{self, entries, list, referent, referents},
-    slots::is_slot,
-};
+use super::schema::{self, entries, list, referent, referents};
+use crate::engine::primitives::is_slot;
 
 #[derive(Clone, Default)]
 pub struct Components {

@@ -10,18 +10,26 @@ mod patches;
 mod schema;
 mod slots;
 
-use std::{any::type_name, collections::HashMap, sync::Arc};
+use std::{
+    any::type_name,
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
 
-use components::Components;
-pub use document::document;
-use input::Shape;
-pub use input::{decode, merge, parse};
 use parking_lot::RwLock;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use crate::engine::{Code, Refusal, Ruleset, RulesetInfo};
+use self::{components::Components, input::Shape};
+use crate::engine::{
+    primitives::{Code, Refusal},
+    ruleset::{Ruleset, RulesetInfo},
+};
+
+pub use document::document;
+pub use input::{decode, merge, parse};
+pub use slots::Filling;
 
 /// The schemas of one game, or those that need no game.
 #[derive(Default)]
@@ -36,20 +44,36 @@ struct GameSchemas {
     codes: &'static [Code],
     /// A setup that starts at once.
     example: Value,
+    /// A request for each slot that is a whole one.
+    examples: BTreeMap<String, Value>,
     /// The game's own schemas, and under each slot's name a reference to the one that fills it.
     components: Components,
 }
 
 impl Schemas {
-    pub fn of<R: Ruleset>() -> Self {
-        let example = serde_json::from_str(R::EXAMPLE).unwrap_or_default();
-        let game =
-            GameSchemas { info: R::INFO, codes: R::CODES, example, components: slots::fill::<R>() };
+    /// `fill_more` fills the slots that are no part of a [`Ruleset`].
+    pub fn of<R: Ruleset>(fill_more: impl FnOnce(&mut Filling)) -> Self {
+        let mut filling = slots::fill::<R>();
+        fill_more(&mut filling);
+        let Filling { components, examples, .. } = filling;
+        let example = serde_json::from_str(R::CATALOG.example).unwrap_or_default();
+        let game = GameSchemas {
+            info: R::CATALOG.info,
+            codes: R::CATALOG.codes,
+            example,
+            examples,
+            components,
+        };
         Self { game: Some(game), ..Self::default() }
     }
 
     /// Reads `value` as a `T`, as people spell it, and refuses whatever its schema does not allow.
     pub fn read<T: DeserializeOwned + ToSchema>(&self, value: Value) -> Result<T, Refusal> {
+        input::read(&self.shape::<T>(), value)
+    }
+
+    /// The same, where the JSON itself is wanted.
+    pub fn conform<T: ToSchema>(&self, value: Value) -> Result<Value, Refusal> {
         input::read(&self.shape::<T>(), value)
     }
 

@@ -1,6 +1,6 @@
 //! Which of a game's types fills each slot of the wire types.
 
-use std::{any::type_name, collections::BTreeSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 use utoipa::ToSchema;
@@ -10,25 +10,19 @@ use super::{
     patches,
     schema::{entries, pascal_case, reference, tag},
 };
-use crate::{
-    engine::{CommonAction, CoreEvent, Notice, Order, Ruleset, TableSettings},
-    wire::{
+use crate::engine::{
+    model::{CommonAction, CoreEvent, Order, RecordSummary, TableSettings},
+    primitives::{
         GameAction, GameDerived, GameEquipment, GameEvent, GameFighter, GameMap, GameMapPatch,
         GamePosition, GameScene, GameSettings, GameSettingsPatch, GameSheet, GameSheetPatch,
-        GameTerrain,
+        GameTerrain, Slot,
     },
+    ruleset::Ruleset,
 };
 
-/// What the name of every slot, and of no other schema, starts with.
-const SLOT: &str = "Game";
-
-pub fn is_slot(name: &str) -> bool {
-    name.starts_with(SLOT)
-}
-
 /// A game's schemas, with each slot as a reference to one of them.
-pub fn fill<R: Ruleset>() -> Components {
-    let mut game = Filling { prefix: R::INFO.prefix, components: Components::default() };
+pub fn fill<R: Ruleset>() -> Filling {
+    let mut game = Filling { prefix: R::CATALOG.info.prefix, ..Filling::default() };
     game.plain::<GameSheet, R::Sheet>();
     game.plain::<GameDerived, R::Derived>();
     game.plain::<GameMap, R::Map>();
@@ -45,10 +39,11 @@ pub fn fill<R: Ruleset>() -> Components {
     ];
     let events = [
         game.variants::<CoreEvent>("Event"),
-        game.variants::<Notice>("Event"),
+        game.variants::<RecordSummary>("Event"),
         game.variants::<R::Event>(&game.name::<GameEvent>()),
     ];
-    let is_told = |event: &&Value| tag(event).is_none_or(|kind| !R::UNTOLD.contains(&kind));
+    let is_told =
+        |event: &&Value| tag(event).is_none_or(|kind| !R::CATALOG.untold_events.contains(&kind));
     let events = events.iter().flatten().filter(is_told).map(|event| game.with_text(event));
     let events = events.collect();
     let settings =
@@ -63,51 +58,63 @@ pub fn fill<R: Ruleset>() -> Components {
     game.patch::<GameSheetPatch, GameSheet>();
     game.patch::<GameSettingsPatch, GameSettings>();
     game.patch::<GameMapPatch, GameMap>();
-    game.components
+    game
 }
 
-struct Filling {
+/// One game's schemas, as they are collected.
+#[derive(Default)]
+pub struct Filling {
     prefix: &'static str,
-    components: Components,
+    pub(super) components: Components,
+    /// By slot, for those that are a whole request.
+    pub(super) examples: BTreeMap<String, Value>,
 }
 
 impl Filling {
     /// `GameAction` as `WildsAction`.
-    fn name<Slot: ToSchema>(&self) -> String {
-        Slot::name().replacen(SLOT, self.prefix, 1)
+    fn name<S: Slot>(&self) -> String {
+        format!("{}{}", self.prefix, S::PART)
     }
 
-    fn plain<Slot: ToSchema, T: ToSchema>(&mut self) {
-        // A list or a number has no name of its own.
-        let is_named = type_name::<T>().starts_with(env!("CARGO_CRATE_NAME"));
-        let name = if is_named { T::name().into_owned() } else { self.name::<Slot>() };
+    fn plain<S: Slot, T: ToSchema>(&mut self) {
         let schema = self.components.collect::<T>();
+        // A list or a number has no name of its own.
+        let is_named = schema["type"].is_null() || schema["type"] == "object";
+        let name = if is_named { T::name().into_owned() } else { self.name::<S>() };
         self.components.add(&name, &schema);
-        self.components.add(&Slot::name(), &reference(&name));
+        self.components.add(&S::name(), &reference(&name));
+    }
+
+    /// Fills a slot that is the whole body of a request.
+    pub fn request<S: Slot, T: ToSchema>(&mut self, example: Value) {
+        let (name, schema) = (self.name::<S>(), self.components.collect::<T>());
+        self.components.add(&name, &schema);
+        self.components.add(&S::name(), &reference(&name));
+        self.examples.insert(S::name().into(), example);
     }
 
     /// A schema made of the game's part and the common part, which takes the name of the former.
-    fn compound<Slot: ToSchema>(&mut self, mut schema: Value) {
-        schema["description"] = json!(Slot::schema())["description"].take();
+    fn compound<S: Slot>(&mut self, mut schema: Value) {
+        schema["description"] = json!(S::schema())["description"].take();
         let schema = self.components.merged(&schema);
-        self.components.schemas.insert(self.name::<Slot>(), schema);
-        self.components.add(&Slot::name(), &reference(&self.name::<Slot>()));
+        self.components.schemas.insert(self.name::<S>(), schema);
+        self.components.add(&S::name(), &reference(&self.name::<S>()));
     }
 
-    fn patch<Slot: ToSchema, Whole: ToSchema>(&mut self) {
+    fn patch<S: Slot, Whole: ToSchema>(&mut self) {
         let whole = self.components.schemas.get(&*Whole::name()).cloned().unwrap_or_default();
         let patch = patches::of(&whole, &mut self.components);
-        self.components.add(&Slot::name(), &patch);
+        self.components.add(&S::name(), &patch);
     }
 
-    fn union<Slot: ToSchema>(&mut self, variants: Vec<Value>) {
-        self.distinct::<Slot>(variants.iter().filter_map(tag));
-        self.compound::<Slot>(json!({"oneOf": variants}));
+    fn union<S: Slot>(&mut self, variants: Vec<Value>) {
+        self.distinct::<S>(variants.iter().filter_map(tag));
+        self.compound::<S>(json!({"oneOf": variants}));
     }
 
     /// Notes a clash where the game uses a field or a `type` that all games already have.
-    fn distinct<'a, Slot: ToSchema>(&mut self, names: impl Iterator<Item = &'a str>) {
-        let (slot, mut seen) = (self.name::<Slot>(), BTreeSet::new());
+    fn distinct<'a, S: Slot>(&mut self, names: impl Iterator<Item = &'a str>) {
+        let (slot, mut seen) = (self.name::<S>(), BTreeSet::new());
         let repeated = names.filter(|name| !seen.insert(*name));
         self.components.clashes.extend(repeated.map(|name| format!("{slot}.{name}")));
     }

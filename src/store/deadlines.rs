@@ -2,7 +2,6 @@
 
 use super::{Key, Result, Statement, Store};
 
-#[derive(sqlx::FromRow)]
 pub(crate) struct Due {
     pub encounter: Key,
     pub ruleset: String,
@@ -25,7 +24,11 @@ impl Store {
         let sql = "SELECT d.encounter, ruleset, id, due
                    FROM deadlines d JOIN encounters e ON e.encounter = d.encounter
                    WHERE due <= $1 ORDER BY due LIMIT $2";
-        self.backend.fetch(Statement::new(sql).int(now).int(limit)).await
+        let rows = self.backend.fetch(Statement::new(sql).int(now).int(limit)).await?;
+        Ok(rows
+            .into_iter()
+            .map(|(encounter, ruleset, id, due)| Due { encounter, ruleset, id, due })
+            .collect())
     }
 
     /// Puts off a deadline that could not be met, unless an entry has moved it since.

@@ -25,7 +25,7 @@ impl Card {
     fn label(&self, key: Key) -> impl Iterator<Item = Statement<'_>> {
         self.labels.chunks(INSERT_ROWS).map(move |labels| {
             Statement::new("INSERT INTO labels")
-                .values(labels, |sql, label| sql.slot("").int(key).slot(", ").int(*label))
+                .values(labels, |sql, label| sql.then_arg("").int(key).then_arg(", ").int(*label))
         })
     }
 }
@@ -47,8 +47,7 @@ pub(crate) struct Found {
     pub seed: Vec<u8>,
 }
 
-#[derive(sqlx::FromRow)]
-pub(crate) struct Listed {
+pub(crate) struct ListingRow {
     pub encounter: Key,
     pub ruleset: String,
     pub id: String,
@@ -99,7 +98,7 @@ impl Store {
         Ok(row.map(|(key, seed)| Found { key, seed }))
     }
 
-    pub async fn list(&self, filter: Filter<'_>) -> Result<Vec<Listed>> {
+    pub async fn list(&self, filter: Filter<'_>) -> Result<Vec<ListingRow>> {
         let mut sql = Statement::new(
             "SELECT e.encounter, ruleset, id, status, card,
                     (SELECT max(version) FROM entries WHERE encounter = e.encounter) AS version
@@ -108,19 +107,29 @@ impl Store {
         // The order is asked of whichever index narrows the search.
         let mut order = " ORDER BY e.encounter DESC LIMIT ";
         if let Some(label) = filter.label {
-            sql = sql.slot(" JOIN labels l ON l.encounter = e.encounter AND label = ").int(label);
-            sql = sql.slot(" WHERE l.encounter < ").int(filter.before);
+            sql =
+                sql.then_arg(" JOIN labels l ON l.encounter = e.encounter AND label = ").int(label);
+            sql = sql.then_arg(" WHERE l.encounter < ").int(filter.before);
             order = " ORDER BY l.encounter DESC LIMIT ";
         } else {
-            sql = sql.slot(" WHERE e.encounter < ").int(filter.before);
+            sql = sql.then_arg(" WHERE e.encounter < ").int(filter.before);
         }
         if let Some(ruleset) = filter.ruleset {
-            sql = sql.slot(" AND ruleset = ").text(ruleset);
+            sql = sql.then_arg(" AND ruleset = ").text(ruleset);
         }
         if let Some(status) = filter.status {
-            sql = sql.slot(" AND status = ").text(status);
+            sql = sql.then_arg(" AND status = ").text(status);
         }
-        self.backend.fetch(sql.slot(order).int(filter.limit)).await
+        let rows = self.backend.fetch(sql.then_arg(order).int(filter.limit)).await?;
+        let row = |(encounter, ruleset, id, status, card, version)| ListingRow {
+            encounter,
+            ruleset,
+            id,
+            status,
+            card,
+            version,
+        };
+        Ok(rows.into_iter().map(row).collect())
     }
 
     /// Frees the rows of a deleted encounter, a few at a time so that other writers get a turn.
@@ -138,8 +147,9 @@ impl Store {
         Ok(())
     }
 
-    /// Purges for the last time the encounters deleted before `time`.
-    pub async fn sweep_graves(&self, time: i64) -> Result<()> {
+    /// Purges for the last time the encounters deleted before `time`. The table `graves` holds their
+    /// tombstones.
+    pub async fn sweep_tombstones(&self, time: i64) -> Result<()> {
         let old = Statement::new("SELECT encounter FROM graves WHERE at < $1 LIMIT 10000");
         for (key,) in self.backend.fetch::<(Key,)>(old.int(time)).await? {
             self.purge(key).await?;

@@ -15,9 +15,13 @@ pub(crate) struct Row {
 impl Row {
     /// Fills in encounter, version, log_bytes, record and snapshot, in that order.
     pub(super) fn columns<'a>(&'a self, statement: Statement<'a>, key: Key) -> Statement<'a> {
-        let statement = statement.slot("").int(key).slot(", ").int(self.version);
-        let statement = statement.slot(", ").int(self.log_bytes);
-        statement.slot(", ").bytes(&self.record[..]).slot(", ").bytes(self.snapshot.as_deref())
+        let statement = statement.then_arg("").int(key).then_arg(", ").int(self.version);
+        let statement = statement.then_arg(", ").int(self.log_bytes);
+        statement
+            .then_arg(", ")
+            .bytes(&self.record[..])
+            .then_arg(", ")
+            .bytes(self.snapshot.as_deref())
     }
 }
 
@@ -101,7 +105,7 @@ impl Store {
             // Padded by repeating, so that few distinct statements are prepared.
             let padded = chunk.iter().cycle().take(chunk.len().next_power_of_two());
             let statement = padded.enumerate().fold(Statement::new(HEADS), |sql, (index, key)| {
-                sql.slot(if index == 0 { "" } else { ", " }).int(*key)
+                sql.then_arg(if index == 0 { "" } else { ", " }).int(*key)
             });
             let rows = self.backend.fetch(statement.then(")")).await?.into_iter();
             heads.extend(

@@ -9,6 +9,7 @@ mod deadlines;
 mod directory;
 mod group_commit;
 mod log;
+mod migrations;
 mod postgres;
 mod receipts;
 mod sql;
@@ -18,14 +19,12 @@ mod wakeups;
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
-use backend::Backend;
-pub(crate) use directory::{Card, Filter, Listed, NewEncounter};
-use group_commit::Queue;
+use self::{backend::Backend, group_commit::Queue, sql::Statement, wakeups::Outbox};
+
+pub(crate) use directory::{Card, Filter, ListingRow, NewEncounter};
 pub(crate) use log::{Append, Head, Row};
 pub(crate) use receipts::Retry;
 pub(crate) use sql::Change;
-use sql::Statement;
-use wakeups::Outbox;
 
 /// An encounter's internal id. Later encounters have larger ones, and none is reused.
 pub(crate) type Key = i64;

@@ -7,7 +7,7 @@ use sqlx::{
     postgres::{PgConnectOptions, PgPoolOptions},
 };
 
-use super::{Append, Key, OpenError, Tuning, backend::Pools};
+use super::{Append, Key, OpenError, Tuning, backend::Pools, migrations};
 
 /// Every query goes by an index. Saying so keeps a plan made while the tables were small from
 /// scanning them once they are large, and lets each statement be planned once. Large records are
@@ -80,7 +80,7 @@ async fn migrate(options: &PgConnectOptions, timeout: Duration) -> Result<(), Op
     let mut connection = tokio::time::timeout(timeout, options.connect())
         .await
         .map_err(|_| sqlx::Error::Io(std::io::ErrorKind::TimedOut.into()))??;
-    sqlx::migrate!("migrations/postgres").run_direct(None, &mut connection, false).await?;
+    migrations::migrator(migrations::POSTGRES).run_direct(None, &mut connection, false).await?;
     Ok(connection.close().await?)
 }
 

@@ -51,7 +51,7 @@ impl<'a> Statement<'a> {
     }
 
     /// Adds more SQL, and a placeholder for the argument that is given next.
-    pub fn slot(self, sql: &'static str) -> Self {
+    pub fn then_arg(self, sql: &'static str) -> Self {
         let mut statement = self.then(sql);
         let _ = write!(statement.sql.to_mut(), "${}", statement.args.len() + 1);
         statement

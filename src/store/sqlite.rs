@@ -11,7 +11,9 @@ use sqlx::{
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
 
-use super::{Append, Key, OpenError, Statement, Tuning, backend::Pools, group_commit::MAX_BATCH};
+use super::{
+    Append, Key, OpenError, Statement, Tuning, backend::Pools, group_commit::MAX_BATCH, migrations,
+};
 
 const READERS: u32 = 4;
 
@@ -34,7 +36,7 @@ pub(super) async fn open(folder: &Path, tuning: Tuning) -> Result<Pools, OpenErr
     };
     let writer = pool(1).connect_with(options.clone()).await?;
     let mut connection = writer.acquire().await?;
-    sqlx::migrate!("migrations/sqlite").run_direct(None, &mut *connection, false).await?;
+    migrations::migrator(migrations::SQLITE).run_direct(None, &mut *connection, false).await?;
     let readers = pool(READERS).connect_lazy_with(options.pragma("query_only", "on"));
     Ok(Pools::Sqlite { writer, readers, lock })
 }
@@ -74,8 +76,8 @@ async fn insert(connection: &mut SqliteConnection, batch: &[Append]) -> sqlx::Re
     )
     .values(batch, |statement, append| {
         let statement = append.row.columns(statement, append.key);
-        let statement = statement.slot(", ").bytes(append.retry_key());
-        statement.slot(", ").bytes(append.request()).slot(", ").int(append.seats)
+        let statement = statement.then_arg(", ").bytes(append.retry_key());
+        statement.then_arg(", ").bytes(append.request()).then_arg(", ").int(append.seats)
     })
     .then(
         ") WHERE column8 = (SELECT seats FROM encounters WHERE encounter = column1)

@@ -4,8 +4,11 @@ use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::{GameEquipment, Setup};
-use crate::engine::{ActionInfo, ConditionInfo, RulesetInfo, Topic};
+use super::setup::Setup;
+use crate::engine::{
+    primitives::GameEquipment,
+    ruleset::{ActionInfo, ConditionInfo, RulesetInfo, Topic},
+};
 
 /// A game's actions, conditions, gear, settings and rulings.
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -20,7 +23,7 @@ pub struct Catalog {
     pub equipment: GameEquipment,
     pub settings: Vec<SettingInfo>,
     /// The kinds of prompt, beside `roll` and `ruling`.
-    pub prompts: &'static [Topic],
+    pub prompts: Vec<Topic>,
     /// The topics of its `ruling` prompts.
     pub questions: &'static [Topic],
     /// Where the published rules are silent or unclear, and what Fray does. None is official.

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::{GameDerived, GameSheet, GameSheetPatch, PoolLevel, PoolView};
-use crate::engine::{Condition, Label, Name};
+use super::{setup::PoolLevel, view::PoolView};
+use crate::engine::primitives::{Condition, GameDerived, GameSheet, GameSheetPatch, Label, Name};
 
 /// A character to store. One that was read can be sent back as it is.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -61,4 +61,11 @@ pub struct Character {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub metadata: Option<Value>,
     pub derived: GameDerived,
+}
+
+/// A character as the game's sheet app shares it.
+#[derive(Deserialize, ToSchema)]
+pub struct Share {
+    /// The share string. Line breaks and spaces in it are ignored.
+    pub share: String,
 }

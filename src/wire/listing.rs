@@ -5,8 +5,8 @@ use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::Character;
-use crate::engine::Status;
+use super::character::Character;
+use crate::engine::model::Status;
 
 /// A page of encounters, newest first.
 #[derive(Serialize, ToSchema)]

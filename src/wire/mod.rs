@@ -15,16 +15,20 @@ mod submission;
 mod token;
 mod view;
 
-pub use catalog::*;
-pub use character::*;
-pub use listing::*;
-pub use options::*;
-pub use preview::*;
-pub use problem::*;
-pub use setup::*;
-pub use simulation::*;
-pub use submission::*;
-pub use token::*;
-pub use view::*;
-
-pub use crate::engine::slots::*;
+pub use catalog::{Catalog, CodeInfo, SettingInfo};
+pub use character::{Character, CharacterPatch, NewCharacter, Share};
+pub use listing::{CharacterPage, EncounterPage, EncounterSummary};
+pub use options::{ActionOption, Choice, Options, Unavailable};
+pub use preview::{
+    Assumption, Basis, CheckOdds, DefenseOdds, Expectation, ExpectedRoll, Interrupt, Odds, Preview,
+};
+pub use problem::{Problem, fill};
+pub use setup::{CombatantPatch, Configuration, EncounterPatch, NewCombatant, PoolLevel, Setup};
+pub use simulation::{
+    Chances, CombatantFigures, Estimate, NewSimulation, RoundCount, Rounds, Simulation, Wins,
+};
+pub use submission::{Submission, Undo};
+pub use token::{IssuedToken, NewToken, Token, TokenList, TokenPatch};
+pub use view::{
+    Author, CombatantView, Entry, Health, PoolView, Prompt, Role, Situation, TriggerView, View, You,
+};

@@ -5,8 +5,8 @@ use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::Submission;
-use crate::engine::{Cost, Id, Name};
+use super::submission::Submission;
+use crate::engine::primitives::{Cost, Id, Name};
 
 /// Everything that the caller may submit now, GM orders aside.
 #[derive(Clone, Debug, Serialize, ToSchema)]

@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{GameAction, Problem};
-use crate::engine::{Cost, Die, Id, Name, Term};
+use super::problem::Problem;
+use crate::engine::primitives::{Cost, Die, GameAction, Id, Name, Term};
 
 /// What would come of a submission, up to the end of the chain that it starts or belongs to. For
 /// a refusal, and with `?odds=false`, every list is empty.

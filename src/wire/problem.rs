@@ -5,7 +5,10 @@ use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use crate::engine::{Code, Fact, Id, Refusal};
+use crate::{
+    engine::primitives::{Code, Fact, Id, Name, Refusal},
+    format::Unreadable,
+};
 
 /// An error, as RFC 9457 `application/problem+json`. A refused request has changed nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
@@ -43,6 +46,15 @@ impl Problem {
             detail: detail.into(),
             pointer: None,
             facts: None,
+        }
+    }
+
+    /// For stored or imported JSON that this Fray cannot read.
+    pub fn unreadable(what: &str, cause: &Unreadable) -> Self {
+        let problem = Self::new(Code::INVALID, format!("The {what} {cause}."));
+        match cause {
+            Unreadable::UnknownFormat(_) => problem.at("/format"),
+            Unreadable::Malformed(_) => problem,
         }
     }
 
@@ -85,8 +97,10 @@ impl Problem {
 
 /// `not_your_turn` as `Not your turn`.
 fn title(code: Code) -> String {
-    let words = code.name.split('_').map(|word| if word == "ap" { "AP" } else { word });
-    let mut title = words.collect::<Vec<_>>().join(" ");
+    if let Some(pool) = code.short_pool() {
+        return format!("Insufficient {}", Name::from(pool).words());
+    }
+    let mut title = code.name.replace('_', " ");
     if let Some(initial) = title.get_mut(..1) {
         initial.make_ascii_uppercase();
     }

@@ -5,12 +5,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::{
-    GameMap, GameMapPatch, GamePosition, GameSettings, GameSettingsPatch, GameSheet,
-    GameSheetPatch, NewCharacter,
-};
+use super::character::NewCharacter;
 use crate::engine::{
-    Code, Condition, DiceMode, Id, Label, Name, Refusal, Side, StandingOrder, refusal,
+    model::StandingOrder,
+    primitives::{
+        Code, Condition, DiceMode, GameMap, GameMapPatch, GamePosition, GameSettings,
+        GameSettingsPatch, GameSheet, GameSheetPatch, Id, Label, Name, Refusal, Side, refusal,
+    },
 };
 
 /// A new encounter.

@@ -4,8 +4,11 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::Setup;
-use crate::engine::{Id, Label, Name, Side, Strategy};
+use super::setup::Setup;
+use crate::engine::{
+    autoplay::Strategy,
+    primitives::{Id, Label, Name, Side},
+};
 
 /// A fight to play out many times.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]

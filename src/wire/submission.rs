@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::GameAction;
-use crate::engine::Id;
+use crate::engine::primitives::{GameAction, Id};
 
 /// An action, an answer to a prompt, or a GM's order.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]

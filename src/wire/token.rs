@@ -4,8 +4,8 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::Role;
-use crate::engine::Id;
+use super::view::Role;
+use crate::engine::primitives::Id;
 
 /// A seat to make a token for.
 #[derive(Clone, Deserialize, ToSchema)]

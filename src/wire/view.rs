@@ -6,12 +6,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::{
-    ActionOption, Configuration, GameEvent, GameFighter, GamePosition, GameScene, GameSheet,
-    Submission,
-};
+use super::{options::ActionOption, setup::Configuration, submission::Submission};
 use crate::engine::{
-    Agent, Amount, Condition, DiceMode, Die, Id, Label, Modifier, Name, Side, StandingOrder, Status,
+    model::{Agent, Amount, StandingOrder, Status},
+    primitives::{
+        Condition, DiceMode, Die, GameEvent, GameFighter, GamePosition, GameScene, GameSheet, Id,
+        Label, Modifier, Name, Side,
+    },
 };
 
 /// What a seat is for. A `gm` may do anything in its encounter, a `player` acts for its own

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::Effort;
-use crate::engine::Die;
+use crate::engine::primitives::Die;
 
 /// One member of a class of faces, and the chance of the whole class.
 pub(super) struct Class {

@@ -5,12 +5,16 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::{
-    Effort, Forecast, Ledger,
+    Effort, Forecast,
     classes::{Class, classes},
+    ledger::Ledger,
 };
 use crate::engine::{
-    Action, Agent, Answer, Asks, Caller, Cx, DiceCursor, Fight, RollRequest, Ruleset, Seed, State,
-    Throw, Thrown, Wait,
+    model::{Action, Agent, Answer, Asks, Fight, State, Throw, Wait},
+    primitives::{DiceCursor, RollRequest, Seed, Thrown},
+    resolve::Cx,
+    ruleset::Ruleset,
+    visibility::Caller,
 };
 
 /// The dice of trials, which have nothing to do with those of any encounter.
@@ -185,7 +189,7 @@ impl<R: Ruleset> Branch<R> {
 impl<R: Ruleset> Fight<R> {
     /// The dice that the top frame is waiting for.
     fn unthrown(&self) -> impl Iterator<Item = &RollRequest> {
-        let throws = match self.pending.stack.last().map(|slot| &slot.wait) {
+        let throws = match self.pending.stack.last().map(|item| &item.wait) {
             Some(Wait::Dice(throws)) => throws.as_slice(),
             _ => &[],
         };
@@ -193,7 +197,7 @@ impl<R: Ruleset> Fight<R> {
     }
 
     fn throw(&mut self, mut faces: impl FnMut(&RollRequest) -> Vec<u8>) {
-        let Some(Wait::Dice(throws)) = self.pending.stack.last_mut().map(|slot| &mut slot.wait)
+        let Some(Wait::Dice(throws)) = self.pending.stack.last_mut().map(|item| &mut item.wait)
         else {
             return;
         };

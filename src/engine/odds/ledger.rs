@@ -5,8 +5,11 @@ use std::collections::BTreeSet;
 use indexmap::IndexMap;
 
 use crate::engine::{
-    Agent, Asks, COST, Caller, CoreEvent, Die, Event, Fight, Id, Listed, Name, Open, Roll, Ruleset,
-    State, Term, Wait,
+    judge::LegalAction,
+    model::{Agent, Asks, CoreEvent, Event, Fight, OpenPrompt, State, Wait, damage},
+    primitives::{Die, Id, Name, Roll, Term},
+    ruleset::Ruleset,
+    visibility::Caller,
 };
 
 /// What may come of a submission. Every list is in the order in which things were first met.
@@ -61,18 +64,12 @@ pub struct SeenPrompt<R: Ruleset> {
     pub actor: Id,
     pub kind: Name,
     offered: Vec<Name>,
-    pub answers: Vec<Listed<R>>,
-}
-
-/// How much of a change to a pool is damage.
-pub fn damage<R: Ruleset>(pool: &Name, change: i32, cause: &Name) -> i32 {
-    let is_harm = change < 0 && cause != COST && R::VITALS.contains(&&**pool);
-    if is_harm { change.saturating_neg() } else { 0 }
+    pub answers: Vec<LegalAction<R>>,
 }
 
 impl<R: Ruleset> Ledger<R> {
     /// `made` holds the checks that the branch has made so far.
-    pub(super) fn note(&mut self, event: &Event<R>, chance: f64, made: &mut Vec<usize>) {
+    pub(in crate::engine) fn note(&mut self, event: &Event<R>, chance: f64, made: &mut Vec<usize>) {
         let Event::Core(event) = event else { return };
         match event {
             CoreEvent::Declared { actor: Some(actor), action, targets, kind, by, .. } => {
@@ -123,9 +120,9 @@ impl<R: Ruleset> Ledger<R> {
         }
     }
 
-    pub(super) fn note_prompt(&mut self, fight: &Fight<R>, prompt: &Open, caller: Caller) {
+    pub(super) fn note_prompt(&mut self, fight: &Fight<R>, prompt: &OpenPrompt, caller: Caller) {
         let (Asks::Answer(actor, window), Some(Wait::Answers { offers, .. })) =
-            (prompt.asks, fight.pending.stack.get(prompt.depth).map(|slot| &slot.wait))
+            (prompt.asks, fight.pending.stack.get(prompt.depth).map(|item| &item.wait))
         else {
             return;
         };

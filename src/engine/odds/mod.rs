@@ -8,12 +8,16 @@ mod classes;
 mod explore;
 mod ledger;
 
-use std::sync::Arc;
+pub use ledger::{Ledger, SeenPrompt, SeenRoll, WeighedCheck};
 
-use explore::Explorer;
-pub use ledger::*;
-
-use super::{Action, Caller, Fight, Id, Profile, Reply, Ruleset, Sight, Submission, Trigger, Wait};
+use self::explore::Explorer;
+use crate::engine::{
+    judge::Submission,
+    model::{Action, Fight},
+    primitives::Id,
+    ruleset::Ruleset,
+    visibility::Caller,
+};
 
 /// One submission, to be followed to the end of its chain.
 pub struct Forecast<'a, R: Ruleset> {
@@ -50,40 +54,5 @@ impl<R: Ruleset> Forecast<'_, R> {
         let mut explorer = Explorer::new(self, effort);
         (0..trials).try_for_each(|trial| explorer.follow_one(trial, 1.0 / f64::from(trials)))?;
         Some(explorer.ledger)
-    }
-}
-
-impl<R: Ruleset> Fight<R> {
-    /// The fight without what is kept from a viewer: hidden combatants, and the standing orders
-    /// and held answers of others. There is none while a hidden one's action is resolving.
-    pub fn as_known_to(&self, sight: &Sight<R>) -> Option<Self> {
-        let is_in_sight = |trigger: &Trigger| {
-            let hidden = |id| self.state.get(id).is_some() && !sight.sees(id);
-            !hidden(&trigger.actor) && !trigger.targets.iter().any(hidden)
-        };
-        if !self.pending.stack.iter().filter_map(|slot| slot.trigger.as_ref()).all(is_in_sight) {
-            return None;
-        }
-        let mut known = self.clone();
-        let Self { state, pending, .. } = &mut known;
-        for hidden in state.roster.extract_if(.., |combatant| !sight.shows(combatant)) {
-            pending.forget(&hidden.id);
-            state.progress.order.retain(|id| *id != hidden.id);
-            state.progress.to_act.remove(&hidden.id);
-            state.progress.current.take_if(|id| *id == hidden.id);
-        }
-        for other in state.roster.iter_mut().filter(|other| !sight.seat.controls(&other.id)) {
-            let profile = Profile { hidden: other.profile.hidden, ..Profile::default() };
-            Arc::make_mut(other).profile = Arc::new(profile);
-        }
-        for slot in &mut pending.stack {
-            let Wait::Answers { offers, .. } = &mut slot.wait else { continue };
-            for offer in offers.iter_mut().filter(|offer| !sight.seat.controls(&offer.actor)) {
-                if let Reply::Held(answer) = &mut offer.reply {
-                    (answer.action, answer.faces, answer.forced) = (Action::PASS, None, false);
-                }
-            }
-        }
-        Some(known)
     }
 }

@@ -1,16 +1,16 @@
 //! Stored characters. Every route here takes the server key.
 
-use axum::{body::Body, http::StatusCode, response::Response};
+use axum::{body::Body, http::StatusCode};
 use serde::Deserialize;
 use utoipa::IntoParams;
 
 use crate::{
     http::{
-        answer,
+        answer::Stored,
         caller::Keyed,
         params::{self, At, RetryKey, Ruleset, RulesetPath},
     },
-    referee::Result,
+    referee::{Result, Written},
     wire::{Character, CharacterPage, CharacterPatch, NewCharacter},
 };
 
@@ -37,12 +37,16 @@ pub(super) struct ListQuery {
 /// for characters takes the server key.
 #[utoipa::path(post, path = "/v1/{ruleset}/characters", operation_id = "create_character",
     params(RulesetPath, RetryKey), request_body = NewCharacter,
-    responses((status = 201, description = "The character.", body = Character,
+    responses((status = 201, description = "The character.",
         headers(("Location" = String, description = "The character's path.")))))]
-pub(super) async fn create(key: Keyed, Ruleset(game): Ruleset, body: Body) -> Result<Response> {
+pub(super) async fn create(
+    key: Keyed,
+    Ruleset(game): Ruleset,
+    body: Body,
+) -> Result<Stored<Character>> {
     let (value, retry) = key.json(body).await?;
     let stored = key.referee.create_character(game, game.schemas().read(value)?, retry.as_ref());
-    answer::created(game, "characters", stored.await?)
+    Ok(Stored::created(game, "characters", stored.await?))
 }
 
 /// List characters
@@ -50,10 +54,13 @@ pub(super) async fn create(key: Keyed, Ruleset(game): Ruleset, body: Body) -> Re
 /// In the order of their ids.
 #[utoipa::path(get, path = "/v1/{ruleset}/characters", operation_id = "list_characters",
     params(RulesetPath, ListQuery),
-    responses((status = 200, description = "One page.", body = CharacterPage)))]
-pub(super) async fn list(key: Keyed<ListQuery>, Ruleset(game): Ruleset) -> Result<Response> {
+    responses((status = 200, description = "One page.")))]
+pub(super) async fn list(
+    key: Keyed<ListQuery>,
+    Ruleset(game): Ruleset,
+) -> Result<Written<CharacterPage>> {
     let limit = params::page_size(key.query.limit, 50, 200)? as usize;
-    answer::json(&key.referee.characters(game, key.query.cursor.as_deref(), limit).await?)
+    Written::of(&key.referee.characters(game, key.query.cursor.as_deref(), limit).await?)
 }
 
 /// Read a character
@@ -61,13 +68,13 @@ pub(super) async fn list(key: Keyed<ListQuery>, Ruleset(game): Ruleset) -> Resul
 /// With what follows from its sheet.
 #[utoipa::path(get, path = "/v1/{ruleset}/characters/{id}", operation_id = "get_character",
     params(RulesetPath, CharacterPath),
-    responses((status = 200, description = "The character.", body = Character)))]
+    responses((status = 200, description = "The character.")))]
 pub(super) async fn read(
     key: Keyed,
     Ruleset(game): Ruleset,
     At(CharacterPath { id }): At<CharacterPath>,
-) -> Result<Response> {
-    answer::json(&game.show(&id, key.referee.character(game, &id).await?)?)
+) -> Result<Written<Character>> {
+    Written::of(&game.show(&id, key.referee.character(game, &id).await?)?)
 }
 
 /// Replace a character
@@ -75,17 +82,17 @@ pub(super) async fn read(
 /// No fight that it has joined changes.
 #[utoipa::path(put, path = "/v1/{ruleset}/characters/{id}", operation_id = "replace_character",
     params(RulesetPath, CharacterPath, RetryKey), request_body = NewCharacter,
-    responses((status = 200, description = "The character as it is now.", body = Character)))]
+    responses((status = 200, description = "The character as it is now.")))]
 pub(super) async fn replace(
     key: Keyed,
     Ruleset(game): Ruleset,
     At(CharacterPath { id }): At<CharacterPath>,
     body: Body,
-) -> Result<Response> {
+) -> Result<Written<Character>> {
     let (value, retry) = key.json(body).await?;
     let new: NewCharacter = game.schemas().read(value)?;
     let changed = key.referee.change_character(game, &id, retry.as_ref(), |_| Ok(new.clone()));
-    changed.await.map(answer::written)
+    Ok(changed.await?.body)
 }
 
 /// Edit a character
@@ -93,16 +100,16 @@ pub(super) async fn replace(
 /// No fight that it has joined changes.
 #[utoipa::path(patch, path = "/v1/{ruleset}/characters/{id}", operation_id = "patch_character",
     params(RulesetPath, CharacterPath, RetryKey), request_body = CharacterPatch,
-    responses((status = 200, description = "The character as it is now.", body = Character)))]
+    responses((status = 200, description = "The character as it is now.")))]
 pub(super) async fn patch(
     key: Keyed,
     Ruleset(game): Ruleset,
     At(CharacterPath { id }): At<CharacterPath>,
     body: Body,
-) -> Result<Response> {
+) -> Result<Written<Character>> {
     let (patch, retry) = key.json(body).await?;
     let change = |old| game.patch(&old, &patch);
-    key.referee.change_character(game, &id, retry.as_ref(), change).await.map(answer::written)
+    Ok(key.referee.change_character(game, &id, retry.as_ref(), change).await?.body)
 }
 
 /// Delete a character

@@ -1,19 +1,19 @@
 //! A changing cast.
 
-use axum::{body::Body, response::Response};
+use axum::body::Body;
 use serde::Deserialize;
 use serde_json::Value;
 use utoipa::IntoParams;
 
 use crate::{
-    engine::Id,
-    game::Command,
+    engine::primitives::Id,
+    game::WriteRequest,
     http::{
-        answer, body,
+        body,
         caller::Call,
         params::{AsSeat, At, EncounterPath, RetryKey},
     },
-    referee::{Intent, Need, Result},
+    referee::{Intent, Permission, Result, Written},
     wire::{Character, CombatantPatch, Entry, NewCombatant},
 };
 
@@ -33,15 +33,15 @@ pub(super) struct CombatantPath {
 #[utoipa::path(post, path = "/v1/{ruleset}/encounters/{id}/combatants",
     operation_id = "add_combatant",
     params(EncounterPath, AsSeat, RetryKey), request_body = NewCombatant,
-    responses((status = 200, description = "The new entry.", body = Entry)))]
-pub(super) async fn join(mut call: Call, body: Body) -> Result<Response> {
-    let access = call.admit(Need::Direct).await?;
+    responses((status = 200, description = "The new entry.")))]
+pub(super) async fn join(mut call: Call, body: Body) -> Result<Written<Entry>> {
+    let access = call.authorize_cached(Permission::GmWrite).await?;
     let value = body::json(&call.referee, body).await;
     let retry = value.as_ref().ok().and_then(|value| call.retry(value));
     let intent = async {
-        let mut combatant = call.visit.game.schemas().read(value?)?;
-        call.referee.recruit(&call.visit, &access, &mut combatant).await?;
-        Ok(Intent::Command(Command::Join(Box::new(combatant))))
+        let mut combatant = call.target.game.schemas().read(value?)?;
+        call.referee.copy_joining_character(&call.target, &mut combatant).await?;
+        Ok(Intent::WriteRequest(WriteRequest::Join(Box::new(combatant))))
     };
     let intent = intent.await;
     call.write(&access, retry, intent).await
@@ -54,9 +54,13 @@ pub(super) async fn join(mut call: Call, body: Body) -> Result<Response> {
 #[utoipa::path(patch, path = "/v1/{ruleset}/encounters/{id}/combatants/{cid}",
     operation_id = "patch_combatant",
     params(EncounterPath, CombatantPath, AsSeat, RetryKey), request_body = CombatantPatch,
-    responses((status = 200, description = "The new entry.", body = Entry)))]
-pub(super) async fn patch(call: Call, At(path): At<CombatantPath>, body: Body) -> Result<Response> {
-    call.command(Need::Play, body, |patch| Ok(Command::Edit(path.cid, patch))).await
+    responses((status = 200, description = "The new entry.")))]
+pub(super) async fn patch(
+    call: Call,
+    At(path): At<CombatantPath>,
+    body: Body,
+) -> Result<Written<Entry>> {
+    call.command(Permission::Play, body, |patch| Ok(WriteRequest::Edit(path.cid, patch))).await
 }
 
 /// Remove a combatant
@@ -65,11 +69,11 @@ pub(super) async fn patch(call: Call, At(path): At<CombatantPath>, body: Body) -
 #[utoipa::path(delete, path = "/v1/{ruleset}/encounters/{id}/combatants/{cid}",
     operation_id = "remove_combatant",
     params(EncounterPath, CombatantPath, AsSeat, RetryKey),
-    responses((status = 200, description = "The new entry.", body = Entry)))]
-pub(super) async fn leave(mut call: Call, At(path): At<CombatantPath>) -> Result<Response> {
-    let access = call.admit(Need::Direct).await?;
+    responses((status = 200, description = "The new entry.")))]
+pub(super) async fn leave(mut call: Call, At(path): At<CombatantPath>) -> Result<Written<Entry>> {
+    let access = call.authorize_cached(Permission::GmWrite).await?;
     let retry = call.retry(&Value::Null);
-    call.write(&access, retry, Ok(Intent::Command(Command::Leave(path.cid)))).await
+    call.write(&access, retry, Ok(Intent::WriteRequest(WriteRequest::Leave(path.cid)))).await
 }
 
 /// Save a combatant to its character
@@ -79,9 +83,12 @@ pub(super) async fn leave(mut call: Call, At(path): At<CombatantPath>) -> Result
 #[utoipa::path(post, path = "/v1/{ruleset}/encounters/{id}/combatants/{cid}/save",
     operation_id = "save_combatant",
     params(EncounterPath, CombatantPath, AsSeat, RetryKey),
-    responses((status = 200, description = "The character as it is now stored.", body = Character)))]
-pub(super) async fn save(mut call: Call, At(path): At<CombatantPath>) -> Result<Response> {
-    let access = call.enter(Need::Direct).await?;
+    responses((status = 200, description = "The character as it is now stored.")))]
+pub(super) async fn save(
+    mut call: Call,
+    At(path): At<CombatantPath>,
+) -> Result<Written<Character>> {
+    let access = call.authorize(Permission::GmWrite).await?;
     let retry = call.retry(&Value::Null);
-    call.referee.save(&access, &path.cid, retry.as_ref()).await.map(answer::written)
+    Ok(call.referee.save(&access, &path.cid, retry.as_ref()).await?.body)
 }

@@ -1,19 +1,19 @@
 //! Making, finding, changing and deleting encounters.
 
-use axum::{body::Body, http::StatusCode, response::Response};
+use axum::{body::Body, http::StatusCode};
 use serde::Deserialize;
 use serde_json::Value;
 use utoipa::IntoParams;
 
 use crate::{
-    engine::{Code, Status},
-    game::Command,
+    engine::{model::Status, primitives::Code},
+    game::WriteRequest,
     http::{
-        answer,
+        answer::Stored,
         caller::{Call, Keyed},
         params::{self, AsSeat, EncounterPath, RetryKey, Ruleset, RulesetPath},
     },
-    referee::{Need, Result, Search},
+    referee::{Permission, Result, Search, Written},
     wire::{EncounterPage, EncounterPatch, Entry, Problem, Setup, View},
 };
 
@@ -47,8 +47,10 @@ pub(super) struct ViewQuery {
 ///
 /// Newest first. It takes the server key.
 #[utoipa::path(get, path = "/v1/encounters", operation_id = "list_encounters", params(ListQuery),
-    responses((status = 200, description = "One page.", body = EncounterPage)))]
-pub(super) async fn list(Keyed { referee, query, .. }: Keyed<ListQuery>) -> Result<Response> {
+    responses((status = 200, description = "One page.")))]
+pub(super) async fn list(
+    Keyed { referee, query, .. }: Keyed<ListQuery>,
+) -> Result<Written<EncounterPage>> {
     if query.metadata_key.is_some() && query.metadata.is_none() {
         return Err(Problem::new(Code::INVALID, "`metadata_key` needs a value in `metadata`."));
     }
@@ -60,7 +62,7 @@ pub(super) async fn list(Keyed { referee, query, .. }: Keyed<ListQuery>) -> Resu
         cursor: query.cursor.as_deref(),
         limit: params::page_size(query.limit, 50, 500)? as usize,
     };
-    answer::json(&referee.list(search).await?)
+    Written::of(&referee.list(search).await?)
 }
 
 /// Create an encounter
@@ -69,12 +71,12 @@ pub(super) async fn list(Keyed { referee, query, .. }: Keyed<ListQuery>) -> Resu
 /// use is refused with `id_taken`.
 #[utoipa::path(post, path = "/v1/{ruleset}/encounters", operation_id = "create_encounter",
     params(RulesetPath, RetryKey), request_body = Setup,
-    responses((status = 201, description = "The GM's view of version 1.", body = View,
+    responses((status = 201, description = "The GM's view of version 1.",
         headers(("Location" = String, description = "The encounter's path.")))))]
-pub(super) async fn create(key: Keyed, Ruleset(game): Ruleset, body: Body) -> Result<Response> {
+pub(super) async fn create(key: Keyed, Ruleset(game): Ruleset, body: Body) -> Result<Stored<View>> {
     let (value, retry) = key.json(body).await?;
     let setup = key.referee.work(move |_| Ok(game.schemas().read(value)?)).await?;
-    answer::created(game, "encounters", key.referee.create(game, setup, retry.as_ref()).await?)
+    Ok(Stored::created(game, "encounters", key.referee.create(game, setup, retry.as_ref()).await?))
 }
 
 /// View an encounter
@@ -82,12 +84,12 @@ pub(super) async fn create(key: Keyed, Ruleset(game): Ruleset, body: Body) -> Re
 /// What the caller may see of it, now or at a past version.
 #[utoipa::path(get, path = "/v1/{ruleset}/encounters/{id}", operation_id = "get_encounter",
     params(EncounterPath, ViewQuery, AsSeat),
-    responses((status = 200, description = "The caller's view.", body = View)))]
-pub(super) async fn read(mut call: Call<ViewQuery>) -> Result<Response> {
-    let access = call.enter(Need::Watch).await?;
+    responses((status = 200, description = "The caller's view.")))]
+pub(super) async fn read(mut call: Call<ViewQuery>) -> Result<Written<View>> {
+    let access = call.authorize(Permission::Read).await?;
     let version = call.query.version.unwrap_or(access.encounter().version());
     let encounter = call.referee.past(&access, version).await?;
-    answer::json(&encounter.view(&access.viewer, &call.referee.limits))
+    Written::of(&encounter.view(&access.viewer, &call.referee.limits))
 }
 
 /// Edit an encounter
@@ -95,9 +97,9 @@ pub(super) async fn read(mut call: Call<ViewQuery>) -> Result<Response> {
 /// For the GM: changes its name, dice, settings, map or metadata, as an entry in the log.
 #[utoipa::path(patch, path = "/v1/{ruleset}/encounters/{id}", operation_id = "patch_encounter",
     params(EncounterPath, AsSeat, RetryKey), request_body = EncounterPatch,
-    responses((status = 200, description = "The new entry.", body = Entry)))]
-pub(super) async fn patch(call: Call, body: Body) -> Result<Response> {
-    call.command(Need::Direct, body, |patch| Ok(Command::Configure(patch))).await
+    responses((status = 200, description = "The new entry.")))]
+pub(super) async fn patch(call: Call, body: Body) -> Result<Written<Entry>> {
+    call.command(Permission::GmWrite, body, |patch| Ok(WriteRequest::Configure(patch))).await
 }
 
 /// Delete an encounter
@@ -109,6 +111,6 @@ pub(super) async fn patch(call: Call, body: Body) -> Result<Response> {
     responses((status = 204, description = "It is gone.")))]
 pub(super) async fn delete(mut call: Call) -> Result<StatusCode> {
     let retry = call.retry(&Value::Null);
-    call.referee.delete(&call.visit, retry.as_ref()).await?;
+    call.referee.delete(&call.target, retry.as_ref()).await?;
     Ok(StatusCode::NO_CONTENT)
 }

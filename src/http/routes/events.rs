@@ -8,14 +8,14 @@ use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
 use crate::{
-    engine::{Code, Limits},
+    engine::primitives::{Code, Limits},
     game::{Encounter, Viewer},
     http::{
         answer,
         caller::Call,
         params::{self, AsSeat, EncounterPath},
     },
-    referee::{Access, Follower, Need, Result, failure},
+    referee::{Access, Follower, Permission, Result, Written, failure},
     wire::{Entry, Problem},
 };
 
@@ -39,7 +39,7 @@ pub(super) struct LogQuery {
 /// A run of entries, oldest first.
 #[derive(ToSchema)]
 #[expect(dead_code, reason = "it describes a page that is written piece by piece")]
-struct EntryPage {
+pub(super) struct EntryPage {
     entries: Vec<Entry>,
     /// The encounter's latest version. There is more to read until an entry has it.
     version: u64,
@@ -51,8 +51,8 @@ struct EntryPage {
 /// up to 1,000. With `wait` it is a long poll.
 #[utoipa::path(get, path = "/v1/{ruleset}/encounters/{id}/events", operation_id = "list_entries",
     params(EncounterPath, LogQuery, AsSeat),
-    responses((status = 200, description = "One page, which may be empty.", body = EntryPage)))]
-pub(super) async fn page(mut call: Call<LogQuery>) -> Result<Response> {
+    responses((status = 200, description = "One page, which may be empty.")))]
+pub(super) async fn page(mut call: Call<LogQuery>) -> Result<Written<EntryPage>> {
     let limit = params::page_size(call.query.limit, 500, 1000)?;
     let (access, mut after, last) = span(&mut call, limit).await?;
     let mut page = br#"{"entries":["#.to_vec();
@@ -63,7 +63,7 @@ pub(super) async fn page(mut call: Call<LogQuery>) -> Result<Response> {
     }
     page.pop_if(|last| *last == b',');
     page.extend(format!(r#"],"version":{}}}"#, access.encounter().version()).bytes());
-    Ok(answer::written(page))
+    Ok(Written::assembled(page))
 }
 
 /// Read the log as text
@@ -92,13 +92,13 @@ pub(super) async fn transcript(mut call: Call<LogQuery>) -> Result<Response> {
 
 /// Lets the caller in, waits if it asks to, and says after which version to tell, and up to which.
 async fn span(call: &mut Call<LogQuery>, limit: u64) -> Result<(Access, u64, u64)> {
-    let mut access = call.enter(Need::Watch).await?;
+    let mut access = call.authorize(Permission::Read).await?;
     let (after, wait) = (call.query.after.unwrap_or(0), call.query.wait.unwrap_or(0.0));
     if wait.is_nan() || wait < 0.0 {
         return Err(Problem::new(Code::INVALID, "`wait` must be a number of seconds, from 0 up."));
     }
     if wait > 0.0 && access.encounter().version() <= after {
-        let mut follower = Follower::new(&call.referee, call.visit.clone(), &access)?;
+        let mut follower = Follower::new(&call.referee, call.target.clone(), &access)?;
         access = follower.wait(after, Duration::from_secs_f64(wait.min(LONGEST_WAIT))).await?;
     }
     let last = access.encounter().version().min(after.saturating_add(limit));
@@ -117,7 +117,7 @@ fn list_item(
 }
 
 fn lines(at: &dyn Encounter, viewer: &Viewer, _: &Limits, out: &mut Vec<u8>) -> Result<()> {
-    for sentence in at.story(viewer) {
+    for sentence in at.sentences(viewer) {
         // A name may hold anything, but must not start a line of its own or drive a terminal.
         let breaks = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
         out.extend(sentence.replace(breaks, " ").bytes().chain(*b"\n"));

@@ -4,55 +4,78 @@ mod characters;
 mod combatants;
 mod encounters;
 mod events;
+mod game_hooks;
 mod play;
+mod register;
 mod server;
 mod simulations;
 mod stream;
 mod tokens;
 mod transfer;
-mod wilds;
 
 use std::sync::Arc;
 
-use utoipa_axum::{router::OpenApiRouter, routes};
+use axum::Extension;
+use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouter};
 
+use self::register::route;
 use super::docs;
-use crate::referee::Referee;
+use crate::{game::Hooks, referee::Referee, rulesets};
 
 pub(super) fn all() -> OpenApiRouter<Arc<Referee>> {
     OpenApiRouter::new()
-        .routes(routes!(server::rulesets))
-        .routes(routes!(server::catalog))
-        .routes(routes!(encounters::list))
-        .routes(routes!(encounters::create))
-        .routes(routes!(encounters::read, encounters::patch, encounters::delete))
-        .routes(routes!(play::options))
-        .routes(routes!(play::submit))
-        .routes(routes!(play::preview))
-        .routes(routes!(play::undo))
-        .routes(routes!(combatants::join))
-        .routes(routes!(combatants::patch, combatants::leave))
-        .routes(routes!(combatants::save))
-        .routes(routes!(events::page))
-        .routes(routes!(events::transcript))
-        .routes(routes!(stream::open))
-        .routes(routes!(tokens::create, tokens::list))
-        .routes(routes!(tokens::patch, tokens::revoke))
-        .routes(routes!(transfer::export))
-        .routes(routes!(transfer::import))
-        .routes(routes!(simulations::simulate))
-        .routes(routes!(characters::create, characters::list))
-        .routes(routes!(
-            characters::read,
-            characters::replace,
-            characters::patch,
-            characters::delete
-        ))
-        .routes(routes!(wilds::import))
-        .routes(routes!(wilds::rest))
-        .routes(routes!(server::health))
-        .routes(routes!(server::readiness))
-        .routes(routes!(server::metrics))
-        .routes(routes!(server::openapi))
-        .routes(routes!(docs::page))
+        .routes(route!(server::rulesets))
+        .routes(route!(server::catalog))
+        .routes(route!(encounters::list))
+        .routes(route!(encounters::create))
+        .routes(route!(encounters::read))
+        .routes(route!(encounters::patch))
+        .routes(route!(encounters::delete))
+        .routes(route!(play::options))
+        .routes(route!(play::submit))
+        .routes(route!(play::preview))
+        .routes(route!(play::undo))
+        .routes(route!(combatants::join))
+        .routes(route!(combatants::patch))
+        .routes(route!(combatants::leave))
+        .routes(route!(combatants::save))
+        .routes(route!(events::page))
+        .routes(route!(events::transcript))
+        .routes(route!(stream::open))
+        .routes(route!(tokens::create))
+        .routes(route!(tokens::list))
+        .routes(route!(tokens::patch))
+        .routes(route!(tokens::revoke))
+        .routes(route!(transfer::export))
+        .routes(route!(transfer::import))
+        .routes(route!(simulations::simulate))
+        .routes(route!(characters::create))
+        .routes(route!(characters::list))
+        .routes(route!(characters::read))
+        .routes(route!(characters::replace))
+        .routes(route!(characters::patch))
+        .routes(route!(characters::delete))
+        .merge(for_games_that(|hooks| hooks.share.is_some(), route!(game_hooks::import)))
+        .merge(for_games_that(|hooks| hooks.rest.is_some(), route!(game_hooks::rest)))
+        .routes(route!(server::health))
+        .routes(route!(server::readiness))
+        .routes(route!(server::metrics))
+        .routes(route!(server::openapi))
+        .routes(route!(docs::page))
+}
+
+/// A route under the path of each game that has its hook, and of no other.
+fn for_games_that(
+    have: fn(&Hooks) -> bool,
+    (schemas, paths, handler): UtoipaMethodRouter<Arc<Referee>>,
+) -> OpenApiRouter<Arc<Referee>> {
+    rulesets::all().filter(|game| have(game.hooks())).fold(OpenApiRouter::new(), |router, game| {
+        let mut own = paths.clone();
+        own.paths = own
+            .paths
+            .into_iter()
+            .map(|(path, item)| (path.replace("{ruleset}", game.info().id), item))
+            .collect();
+        router.routes((schemas.clone(), own, handler.clone().layer(Extension(game))))
+    })
 }

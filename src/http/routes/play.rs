@@ -1,18 +1,18 @@
 //! Playing: what may be done, trying it, doing it, and taking it back.
 
-use axum::{body::Body, response::Response};
+use axum::body::Body;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
 use crate::{
-    engine::{Id, Limits},
-    game::{Command, Detail},
+    engine::primitives::{Id, Limits},
+    game::{Detail, WriteRequest},
     http::{
-        answer, body,
+        body,
         caller::Call,
         params::{AsSeat, EncounterPath, RetryKey},
     },
-    referee::{Intent, Need, Result},
+    referee::{Intent, Permission, Result, Written},
     wire::{Entry, Options, Preview, Submission, Undo},
 };
 
@@ -39,12 +39,12 @@ pub(super) struct PreviewQuery {
 /// `unavailable` says why the other actions are not.
 #[utoipa::path(get, path = "/v1/{ruleset}/encounters/{id}/options", operation_id = "list_options",
     params(EncounterPath, OptionsQuery, AsSeat),
-    responses((status = 200, description = "The caller's options.", body = Options)))]
-pub(super) async fn options(mut call: Call<OptionsQuery>) -> Result<Response> {
-    let access = call.enter(Need::Watch).await?;
+    responses((status = 200, description = "The caller's options.")))]
+pub(super) async fn options(mut call: Call<OptionsQuery>) -> Result<Written<Options>> {
+    let access = call.authorize(Permission::Read).await?;
     let actor = call.query.actor;
     let listed = call.referee.work(move |limits| {
-        answer::json(&access.encounter().options(&access.viewer, actor.as_ref(), limits)?)
+        Written::of(&access.encounter().options(&access.viewer, actor.as_ref(), limits)?)
     });
     listed.await
 }
@@ -56,10 +56,11 @@ pub(super) async fn options(mut call: Call<OptionsQuery>) -> Result<Response> {
 /// is in the way.
 #[utoipa::path(post, path = "/v1/{ruleset}/encounters/{id}/actions", operation_id = "submit",
     params(EncounterPath, AsSeat, RetryKey), request_body = Submission,
-    responses((status = 200, description = "The new entry.", body = Entry)))]
-pub(super) async fn submit(call: Call, body: Body) -> Result<Response> {
-    let schemas = call.visit.game.schemas();
-    call.command(Need::Play, body, |value| Ok(Command::Submit(schemas.read(value)?))).await
+    responses((status = 200, description = "The new entry.")))]
+pub(super) async fn submit(call: Call, body: Body) -> Result<Written<Entry>> {
+    let schemas = call.target.game.schemas();
+    call.command(Permission::Play, body, |value| Ok(WriteRequest::Submit(schemas.read(value)?)))
+        .await
 }
 
 /// Try a submission
@@ -68,17 +69,17 @@ pub(super) async fn submit(call: Call, body: Body) -> Result<Response> {
 /// dice. A refusal by the rules is a 200 with `legal` false.
 #[utoipa::path(post, path = "/v1/{ruleset}/encounters/{id}/preview", operation_id = "preview",
     params(EncounterPath, PreviewQuery, AsSeat), request_body = Submission,
-    responses((status = 200, description = "The verdict.", body = Preview)))]
-pub(super) async fn preview(mut call: Call<PreviewQuery>, body: Body) -> Result<Response> {
-    let access = call.enter(Need::Play).await?;
-    let submission = call.visit.game.schemas().read(body::json(&call.referee, body).await?)?;
+    responses((status = 200, description = "The verdict.")))]
+pub(super) async fn preview(mut call: Call<PreviewQuery>, body: Body) -> Result<Written<Preview>> {
+    let access = call.authorize(Permission::Play).await?;
+    let submission = call.target.game.schemas().read(body::json(&call.referee, body).await?)?;
     let detail = match call.query {
         PreviewQuery { odds: Some(false), .. } => Detail::Verdict,
         PreviewQuery { defenses: Some(false), .. } => Detail::Odds,
         _ => Detail::Defenses,
     };
     let job = move |limits: &Limits| {
-        answer::json(&access.encounter().preview(&submission, detail, &access.viewer, limits)?)
+        Written::of(&access.encounter().preview(&submission, detail, &access.viewer, limits)?)
     };
     match detail {
         Detail::Verdict => call.referee.work(job).await,
@@ -92,11 +93,11 @@ pub(super) async fn preview(mut call: Call<PreviewQuery>, body: Body) -> Result<
 /// It is one more entry, and erases none. With nothing left it is refused with `nothing_to_undo`.
 #[utoipa::path(post, path = "/v1/{ruleset}/encounters/{id}/undo", operation_id = "undo",
     params(EncounterPath, AsSeat, RetryKey), request_body = Undo,
-    responses((status = 200, description = "The new entry.", body = Entry)))]
-pub(super) async fn undo(mut call: Call, body: Body) -> Result<Response> {
-    let access = call.admit(Need::Direct).await?;
+    responses((status = 200, description = "The new entry.")))]
+pub(super) async fn undo(mut call: Call, body: Body) -> Result<Written<Entry>> {
+    let access = call.authorize_cached(Permission::GmWrite).await?;
     let value = body::json_or_nothing(&call.referee, body).await;
     let retry = value.as_ref().ok().and_then(|value| call.retry(value));
-    let undo = value.and_then(|value| Ok(call.visit.game.schemas().read(value)?));
+    let undo = value.and_then(|value| Ok(call.target.game.schemas().read(value)?));
     call.write(&access, retry, undo.map(Intent::Undo)).await
 }

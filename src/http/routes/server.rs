@@ -7,25 +7,25 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::{
-    engine::RulesetInfo,
+    engine::ruleset::RulesetInfo,
     http::{
         self, App, answer,
         caller::Keyed,
         params::{NoQuery, Ruleset, RulesetPath},
     },
-    referee::{self, Result},
-    wire::Catalog,
+    referee::{self, Result, Written},
+    wire::{Catalog, Problem},
 };
 
 /// The games that this server referees.
 #[derive(Serialize, ToSchema)]
-struct RulesetList {
+pub(super) struct RulesetList {
     rulesets: Vec<RulesetInfo>,
 }
 
 /// The answer of a server that is well.
 #[derive(Serialize, ToSchema)]
-struct ServerHealth {
+pub(super) struct ServerHealth {
     #[schema(examples("ok"))]
     status: &'static str,
     /// Fray's version.
@@ -37,14 +37,12 @@ const WELL: ServerHealth = ServerHealth { status: "ok", version: env!("CARGO_PKG
 /// List the games
 #[utoipa::path(get, path = "/v1/rulesets", operation_id = "list_rulesets", security(()),
     responses(
-        (status = 200, description = "Every game.", body = RulesetList),
+        (status = 200, description = "Every game."),
         (status = 422, description = "The route takes no query.",
-            body = crate::wire::Problem, content_type = "application/problem+json"),
+            body = Problem, content_type = "application/problem+json"),
     ))]
-pub(super) async fn rulesets(_query: NoQuery) -> Result<Response> {
-    answer::json(&RulesetList {
-        rulesets: crate::rulesets::all().map(|game| game.info()).collect(),
-    })
+pub(super) async fn rulesets(_query: NoQuery) -> Result<Written<RulesetList>> {
+    Written::of(&RulesetList { rulesets: crate::rulesets::all().map(|game| game.info()).collect() })
 }
 
 /// Read the catalog
@@ -53,31 +51,31 @@ pub(super) async fn rulesets(_query: NoQuery) -> Result<Response> {
 #[utoipa::path(get, path = "/v1/{ruleset}/catalog", operation_id = "get_catalog", security(()),
     params(RulesetPath),
     responses(
-        (status = 200, description = "The catalog.", body = Catalog),
+        (status = 200, description = "The catalog."),
         (status = 422, description = "The route takes no query.",
-            body = crate::wire::Problem, content_type = "application/problem+json"),
+            body = Problem, content_type = "application/problem+json"),
     ))]
-pub(super) async fn catalog(Ruleset(game): Ruleset, _query: NoQuery) -> Result<Response> {
-    answer::json(&game.catalog())
+pub(super) async fn catalog(Ruleset(game): Ruleset, _query: NoQuery) -> Result<Written<Catalog>> {
+    Written::of(&game.catalog())
 }
 
 /// Check that the server is running
 ///
 /// It answers even while the store is away, so that a supervisor does not restart it for that.
 #[utoipa::path(get, path = "/healthz", operation_id = "get_health", security(()),
-    responses((status = 200, description = "It is running.", body = ServerHealth)))]
-pub(super) async fn health() -> Result<Response> {
-    answer::json(&WELL)
+    responses((status = 200, description = "It is running.")))]
+pub(super) async fn health() -> Result<Written<ServerHealth>> {
+    Written::of(&WELL)
 }
 
 /// Check that the server can serve
 ///
 /// It is `unavailable` while the store is away, and once it has begun to shut down.
 #[utoipa::path(get, path = "/readyz", operation_id = "get_readiness", security(()),
-    responses((status = 200, description = "The store answers.", body = ServerHealth)))]
-pub(super) async fn readiness(State(referee): App) -> Result<Response> {
+    responses((status = 200, description = "The store answers.")))]
+pub(super) async fn readiness(State(referee): App) -> Result<Written<ServerHealth>> {
     referee.ready().await?;
-    answer::json(&WELL)
+    Written::of(&WELL)
 }
 
 /// Read the metrics

@@ -1,14 +1,13 @@
 //! Playing a setup many times.
 
-use axum::{body::Body, response::Response};
+use axum::body::Body;
 
 use crate::{
     http::{
-        answer,
         caller::Keyed,
         params::{Ruleset, RulesetPath},
     },
-    referee::Result,
+    referee::{Result, Written},
     wire::{NewSimulation, Simulation},
 };
 
@@ -19,9 +18,13 @@ use crate::{
 /// away. It takes the server key.
 #[utoipa::path(post, path = "/v1/{ruleset}/simulations", operation_id = "simulate",
     params(RulesetPath), request_body = NewSimulation,
-    responses((status = 200, description = "How the fights went.", body = Simulation)))]
-pub(super) async fn simulate(key: Keyed, Ruleset(game): Ruleset, body: Body) -> Result<Response> {
+    responses((status = 200, description = "How the fights went.")))]
+pub(super) async fn simulate(
+    key: Keyed,
+    Ruleset(game): Ruleset,
+    body: Body,
+) -> Result<Written<Simulation>> {
     let (value, _) = key.json(body).await?;
     let request = key.referee.work(move |_| Ok(game.schemas().read(value)?)).await?;
-    answer::json(&key.referee.simulate(game, request).await?)
+    Written::of(&key.referee.simulate(game, request).await?)
 }

@@ -12,14 +12,14 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use crate::{
-    engine::{Code, Limits},
+    engine::primitives::{Code, Limits},
     game::{Encounter, Viewer},
     http::{
         answer,
         caller::Call,
         params::{AsSeat, EncounterPath},
     },
-    referee::{Follower, Need, Referee, Result, failure},
+    referee::{Follower, Permission, Referee, Result, failure},
     wire::{Entry, Problem},
 };
 
@@ -46,12 +46,12 @@ pub(super) struct StreamQuery {
     responses((status = 200, description = "A stream of entries.",
         body = Entry, content_type = "text/event-stream")))]
 pub(super) async fn open(mut call: Call<StreamQuery>, headers: HeaderMap) -> Result<Response> {
-    let access = call.enter(Need::Watch).await?;
+    let access = call.authorize(Permission::Read).await?;
     let cursor = last_event_id(&headers)?.or(call.query.after);
     let after = cursor.unwrap_or(access.encounter().version());
     // An id with no data is no message, but gives an `EventSource` a place to resume from.
     let greeting = cursor.map_or_else(|| format!("id: {after}\n\n"), |_| ": open\n\n".to_owned());
-    let follower = Follower::new(&call.referee, call.visit, &access)?;
+    let follower = Follower::new(&call.referee, call.target, &access)?;
     let messages = stream::unfold(Reader { referee: call.referee, follower, after }, Reader::next);
     let body = stream::iter([greeting.into_bytes()]).chain(messages).map(Ok::<_, Infallible>);
     let response = answer::send("text/event-stream", Body::from_stream(body));

@@ -1,17 +1,17 @@
 //! Seats at an encounter.
 
-use axum::{body::Body, http::StatusCode, response::Response};
+use axum::{body::Body, http::StatusCode};
 use serde::Deserialize;
 use serde_json::Value;
 use utoipa::IntoParams;
 
 use crate::{
     http::{
-        answer, body,
+        body,
         caller::Call,
         params::{AsSeat, At, EncounterPath, RetryKey},
     },
-    referee::{Need, Result},
+    referee::{Permission, Result, Written},
     wire::{IssuedToken, NewToken, Token, TokenList, TokenPatch},
 };
 
@@ -28,12 +28,15 @@ pub(super) struct TokenPath {
 /// combatant that is not in the fight is refused with `unknown_combatant`.
 #[utoipa::path(post, path = "/v1/{ruleset}/encounters/{id}/tokens", operation_id = "create_token",
     params(EncounterPath, AsSeat), request_body = NewToken,
-    responses((status = 201, description = "The seat and its token.", body = IssuedToken)))]
-pub(super) async fn create(mut call: Call, body: Body) -> Result<(StatusCode, Response)> {
-    let access = call.enter(Need::Direct).await?;
-    let new = call.visit.game.schemas().read(body::json(&call.referee, body).await?)?;
-    let issued = call.referee.issue_token(&call.visit, &access, new).await?;
-    Ok((StatusCode::CREATED, answer::written(issued)))
+    responses((status = 201, description = "The seat and its token.")))]
+pub(super) async fn create(
+    mut call: Call,
+    body: Body,
+) -> Result<(StatusCode, Written<IssuedToken>)> {
+    let access = call.authorize(Permission::GmWrite).await?;
+    let new = call.target.game.schemas().read(body::json(&call.referee, body).await?)?;
+    let issued = call.referee.issue_token(&call.target, &access, new).await?;
+    Ok((StatusCode::CREATED, issued))
 }
 
 /// List the tokens
@@ -41,9 +44,9 @@ pub(super) async fn create(mut call: Call, body: Body) -> Result<(StatusCode, Re
 /// For the GM.
 #[utoipa::path(get, path = "/v1/{ruleset}/encounters/{id}/tokens", operation_id = "list_tokens",
     params(EncounterPath, AsSeat),
-    responses((status = 200, description = "The seats, without their secrets.", body = TokenList)))]
-pub(super) async fn list(mut call: Call) -> Result<Response> {
-    answer::json(&call.enter(Need::Oversee).await?.tokens())
+    responses((status = 200, description = "The seats, without their secrets.")))]
+pub(super) async fn list(mut call: Call) -> Result<Written<TokenList>> {
+    Written::of(&call.authorize(Permission::GmRead).await?.tokens())
 }
 
 /// Edit a token
@@ -53,13 +56,18 @@ pub(super) async fn list(mut call: Call) -> Result<Response> {
 #[utoipa::path(patch, path = "/v1/{ruleset}/encounters/{id}/tokens/{tid}",
     operation_id = "patch_token",
     params(EncounterPath, TokenPath, AsSeat, RetryKey), request_body = TokenPatch,
-    responses((status = 200, description = "The seat as it is now.", body = Token)))]
-pub(super) async fn patch(mut call: Call, At(path): At<TokenPath>, body: Body) -> Result<Response> {
-    let access = call.enter(Need::Direct).await?;
+    responses((status = 200, description = "The seat as it is now.")))]
+pub(super) async fn patch(
+    mut call: Call,
+    At(path): At<TokenPath>,
+    body: Body,
+) -> Result<Written<Token>> {
+    let access = call.authorize(Permission::GmWrite).await?;
     let patch = body::json(&call.referee, body).await?;
     let retry = call.retry(&patch);
-    let patched = call.referee.patch_token(&call.visit, &access, &path.tid, &patch, retry.as_ref());
-    patched.await.map(answer::written)
+    let patched =
+        call.referee.patch_token(&call.target, &access, &path.tid, &patch, retry.as_ref());
+    patched.await
 }
 
 /// Revoke a token
@@ -69,8 +77,8 @@ pub(super) async fn patch(mut call: Call, At(path): At<TokenPath>, body: Body) -
     operation_id = "revoke_token", params(EncounterPath, TokenPath, AsSeat, RetryKey),
     responses((status = 204, description = "It is revoked.")))]
 pub(super) async fn revoke(mut call: Call, At(path): At<TokenPath>) -> Result<StatusCode> {
-    let access = call.enter(Need::Direct).await?;
+    let access = call.authorize(Permission::GmWrite).await?;
     let retry = call.retry(&Value::Null);
-    call.referee.revoke_token(&call.visit, &access, &path.tid, retry.as_ref()).await?;
+    call.referee.revoke_token(&call.target, &access, &path.tid, retry.as_ref()).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -1,21 +1,22 @@
 //! Export and import.
 
-use axum::{body::Body, response::Response};
-use futures_util::TryStreamExt;
+use axum::body::Body;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
 use crate::{
     Settings,
-    engine::Code,
+    engine::primitives::Code,
+    format::{self, Kind, Unreadable},
     game::Game,
     http::{
-        answer, body,
+        answer::{Stored, Streamed},
+        body,
         caller::{Call, Keyed},
+        import_limits,
         params::{AsSeat, EncounterPath, RetryKey, Ruleset, RulesetPath},
-        survey,
     },
-    referee::{Export, Need, Result},
+    referee::{Export, Permission, Result, failure},
     spec,
     wire::{Problem, View},
 };
@@ -32,11 +33,10 @@ pub(super) struct ImportQuery {
 /// For the GM: the whole log with every secret and the seed, and no tokens.
 #[utoipa::path(get, path = "/v1/{ruleset}/encounters/{id}/export", operation_id = "export_encounter",
     params(EncounterPath, AsSeat),
-    responses((status = 200, description = "The fight as one document.", body = Export)))]
-pub(super) async fn export(mut call: Call) -> Result<Response> {
-    let access = call.enter(Need::Oversee).await?;
-    let pieces = call.referee.export(access).map_err(answer::break_off);
-    Ok(answer::send(answer::JSON, Body::from_stream(pieces)))
+    responses((status = 200, description = "The fight as one document.")))]
+pub(super) async fn export(mut call: Call) -> Result<Streamed<Export>> {
+    let access = call.authorize(Permission::GmRead).await?;
+    Ok(Streamed::new(call.referee.export(access)))
 }
 
 /// Import a fight
@@ -46,13 +46,13 @@ pub(super) async fn export(mut call: Call) -> Result<Response> {
 /// its `pointer`. It takes the server key.
 #[utoipa::path(post, path = "/v1/{ruleset}/imports", operation_id = "import_encounter",
     params(RulesetPath, ImportQuery, RetryKey), request_body = Export,
-    responses((status = 201, description = "The GM's view of the new encounter.", body = View,
+    responses((status = 201, description = "The GM's view of the new encounter.",
         headers(("Location" = String, description = "The encounter's path.")))))]
 pub(super) async fn import(
     Keyed { referee, query, attempt }: Keyed<ImportQuery>,
     Ruleset(game): Ruleset,
     body: Body,
-) -> Result<Response> {
+) -> Result<Stored<View>> {
     let turn = referee.turn_to_import().await?;
     let settings = referee.settings.clone();
     let bytes = body::bytes(&settings, body, settings.max_import_bytes).await?;
@@ -63,17 +63,23 @@ pub(super) async fn import(
     });
     let (export, turn, retry) = reading.await?;
     let view = referee.import(game, export, turn, query.id.as_deref(), retry.as_ref()).await?;
-    answer::created(game, "encounters", view)
+    Ok(Stored::created(game, "encounters", view))
 }
 
 /// A tree is built only to say what is wrong with an export, and only of a small one.
 fn read(game: &dyn Game, bytes: &[u8], settings: &Settings) -> Result<Export> {
     let text = spec::decode(bytes)?;
-    let is_small = survey::export(&text, settings)?;
-    serde_json::from_str(&text).or_else(|error| {
+    let is_small = import_limits::export(&text, settings)?;
+    format::read(Kind::Export, game.info().id, text.as_bytes()).or_else(|cause| {
+        let Unreadable::Malformed(error) = cause else {
+            return Err(Problem::unreadable("export", &cause));
+        };
         if is_small {
-            let tree = spec::parse(bytes, settings.max_json_depth + survey::EXTRA_DEPTH)?;
-            return Ok(game.schemas().read(tree)?);
+            let tree = spec::parse(bytes, settings.max_json_depth + import_limits::EXTRA_DEPTH)?;
+            let export =
+                serde_json::to_vec(&game.schemas().conform::<Export>(tree)?).map_err(failure)?;
+            let export = format::read(Kind::Export, game.info().id, &export);
+            return export.map_err(|cause| Problem::unreadable("export", &cause));
         }
         let code = if error.is_data() { Code::INVALID } else { Code::MALFORMED };
         Err(Problem::new(code, format!("The export cannot be read: {:.200}.", error.to_string())))

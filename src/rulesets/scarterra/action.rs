@@ -1,11 +1,11 @@
 //! What a combatant can submit.
 
 use serde::{Deserialize, Serialize};
-use strum::IntoStaticStr;
+use strum::{IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
-use super::{defense::Defense, health::Damage, names};
-use crate::engine::{Id, Label, Name};
+use super::{gear::Damage, names};
+use crate::engine::primitives::{Id, Label, Name};
 
 /// Whatever fills half a slot can also fill a whole one, so each is written once, as
 /// `Name(required fields) { optional fields }`, and is a variant of both `Part` and `Action`.
@@ -50,7 +50,7 @@ macro_rules! actions {
                         $field: Option<$type>,
                     )*
                     #[serde(default, skip_serializing_if = "Option::is_none")]
-                    slot: Option<Slot>,
+                    slot: Option<ActionSlot>,
                 },
             )*
             $($others)*
@@ -58,7 +58,7 @@ macro_rules! actions {
 
         impl Part {
             /// This as the only action in its slot.
-            pub fn alone(self, slot: Option<Slot>) -> Action {
+            pub fn alone(self, slot: Option<ActionSlot>) -> Action {
                 match self {
                     $(Self::$part { $($needed,)* $($field,)* } => Action::$part { $($needed,)* $($field,)* slot },)*
                 }
@@ -67,7 +67,7 @@ macro_rules! actions {
 
         impl Action {
             /// The one part that this is, and the slot that it names.
-            pub fn single(&self) -> Option<(Part, Option<Slot>)> {
+            pub fn single(&self) -> Option<(Part, Option<ActionSlot>)> {
                 match self {
                     $(Self::$part { $($needed,)* $($field,)* slot } => {
                         Some((Part::$part { $($needed: $needed.clone(),)* $($field: Clone::clone($field),)* }, *slot))
@@ -193,7 +193,7 @@ actions! {
             #[schema(min_items = 2, max_items = 10)]
             parts: Vec<Part>,
             #[serde(default, skip_serializing_if = "Option::is_none")]
-            slot: Option<Slot>,
+            slot: Option<ActionSlot>,
             /// A B action to take between the halves of a split A, such as the `load` between two shots.
             #[serde(default, skip_serializing_if = "Vec::is_empty")]
             #[schema(max_items = 10)]
@@ -248,7 +248,7 @@ actions! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = ScarterraSlot)]
-pub enum Slot {
+pub enum ActionSlot {
     A,
     B,
 }
@@ -282,7 +282,7 @@ pub enum Angle {
     Rear,
 }
 
-impl Slot {
+impl ActionSlot {
     pub fn pool(self) -> &'static str {
         match self {
             Self::A => names::A,
@@ -366,6 +366,33 @@ impl Action {
             | Self::Block { .. }
             | Self::FullDefense { .. } => true,
             _ => false,
+        }
+    }
+}
+
+/// A kind of defense.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, IntoStaticStr, VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[schema(as = ScarterraDefense)]
+pub enum Defense {
+    Dodge,
+    Parry,
+    Block,
+}
+
+impl Defense {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    pub fn part(self, with: Option<Guard>, willpower: Option<bool>) -> Part {
+        match self {
+            Self::Dodge => Part::Dodge { willpower },
+            Self::Parry => Part::Parry { with, willpower },
+            Self::Block => Part::Block { willpower },
         }
     }
 }

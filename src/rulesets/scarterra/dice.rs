@@ -2,8 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Combatant, Cx, State, health};
-use crate::engine::{Die, Id, Input, Name, RollRequest, Term};
+use super::{Combatant, Cx, State, combatant::wound_penalty};
+use crate::engine::{
+    model::Input,
+    primitives::{Die, Id, Name, RollRequest, Term},
+};
 
 pub const USUAL_DIFFICULTY: i32 = 6;
 const MOST_DICE: i32 = 100;
@@ -53,7 +56,7 @@ impl Test {
     /// Adds what counts at the moment of the roll: wounds, modifiers and the limits.
     pub fn finish(&mut self, state: &State, roller: &Combatant) {
         if !self.reflexive {
-            add(&mut self.pool, "wounds", health::wound_penalty(roller));
+            add(&mut self.pool, "wounds", wound_penalty(roller));
         }
         self.pool.extend(state.modifiers(roller, &self.purpose, "dice"));
         self.difficulty.extend(state.modifiers(roller, &self.purpose, "difficulty"));

@@ -5,18 +5,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Combatant, Sight, State, gear::UNARMED, health::Damage};
-use crate::engine::{Id, Label, Name, Refusal};
-
-/// What is tracked for a combatant beyond its sheet, pools and conditions.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Fighter {
-    pub initiative: Option<i32>,
-    /// The Dexterity + Wits that breaks ties in initiative.
-    pub reflexes: i32,
-    /// Its health track is full.
-    pub fallen: bool,
-}
+use super::{
+    Combatant, Sight, State,
+    gear::{Damage, UNARMED},
+};
+use crate::engine::primitives::{Id, Label, Name, Refusal};
 
 /// A Scarterra event.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]

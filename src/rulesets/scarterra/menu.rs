@@ -6,28 +6,30 @@ use strum::VariantArray;
 
 use super::{
     Check, Menu,
-    action::{Action, Angle, Guard, Part, Range, Slot},
-    defense::Defense,
-    gear::{Arms, Trait},
-    health::{self, Damage},
+    action::{Action, ActionSlot, Angle, Defense, Guard, Part, Range},
+    combatant::can_act,
+    gear::{Arms, Damage, Trait},
+    judge::{Judge, threat},
     names::{DEAD, WAIVER, WILLPOWER},
-    parts::{self, Judge},
 };
-use crate::engine::{Id, Name, Occasion};
+use crate::engine::{
+    judge::Occasion,
+    primitives::{Id, Name},
+};
 
 pub fn propose(check: &Check, menu: &mut Menu) {
     match check.occasion {
         Occasion::Answer { kind, .. } if kind == WAIVER => menu.add(Action::Waive {}),
-        Occasion::Answer { .. } if parts::threat(check).is_some() => answers(check, menu),
+        Occasion::Answer { .. } if threat(check).is_some() => answers(check, menu),
         Occasion::Answer { .. } => {}
         Occasion::Unprompted | Occasion::Granted => {
-            let offer = Offer::new(check);
-            offer.attacks(menu);
-            offer.splits(menu);
+            let proposer = Proposer::new(check);
+            proposer.attacks(menu);
+            proposer.splits(menu);
             menu.add(Action::EndTurn {});
-            offer.defenses(menu);
-            offer.chores(menu);
-            offer.stated_rolls(menu);
+            proposer.defenses(menu);
+            proposer.chores(menu);
+            proposer.stated_rolls(menu);
             menu.add(Action::Forego { parts: Vec::new() });
             menu.add(Action::Speak { words: None });
         }
@@ -53,7 +55,7 @@ fn answers(check: &Check, menu: &mut Menu) {
         // The A action can pay only in an attack that interrupts the defender's own turn.
         let in_b = defense.part(None, None).alone(None);
         let in_a = check.state.has_turn(check.actor) && !check.allows(&in_b);
-        menu.add(if in_a { defense.part(None, None).alone(Some(Slot::A)) } else { in_b });
+        menu.add(if in_a { defense.part(None, None).alone(Some(ActionSlot::A)) } else { in_b });
     }
     let [best, ..] = ranked;
     menu.add(best.part(None, Some(true)).alone(None));
@@ -76,8 +78,8 @@ fn answers(check: &Check, menu: &mut Menu) {
     if empty_bow {
         menu.add(load);
     }
-    let slot = (check.state.has_turn(check.actor) && check.actor.value(Slot::B.pool()) == 0)
-        .then_some(Slot::A);
+    let slot = (check.state.has_turn(check.actor) && check.actor.value(ActionSlot::B.pool()) == 0)
+        .then_some(ActionSlot::A);
     let with_item =
         |defense: Defense| vec![Part::UseItem { description: None }, defense.part(None, None)];
     menu.vary(
@@ -95,7 +97,7 @@ fn full_defense(defense: Defense) -> Action {
 }
 
 /// What is proposed to one combatant outside any prompt.
-struct Offer<'a> {
+struct Proposer<'a> {
     check: &'a Check<'a>,
     in_hand: Arms<'a>,
     /// Everyone else who lives: standing enemies first, allies last.
@@ -104,7 +106,7 @@ struct Offer<'a> {
     may_attack: bool,
 }
 
-impl<'a> Offer<'a> {
+impl<'a> Proposer<'a> {
     fn new(check: &'a Check<'a>) -> Self {
         let (actor, sheet) = (check.actor, &*check.actor.sheet);
         let mut others: Vec<_> = check
@@ -112,7 +114,7 @@ impl<'a> Offer<'a> {
             .combatants()
             .filter(|other| other.id != actor.id && !other.has(DEAD))
             .collect();
-        others.sort_by_key(|other| (!other.is_enemy_of(actor), !health::can_act(other)));
+        others.sort_by_key(|other| (!other.is_enemy_of(actor), !can_act(other)));
         Self {
             check,
             in_hand: sheet.arms(sheet.wielded(), check.state.settings()),
@@ -208,7 +210,10 @@ impl<'a> Offer<'a> {
     }
 
     fn either_slot(&self, menu: &mut Menu, part: Part) {
-        menu.vary("slot", [Slot::B, Slot::A].map(|slot| part.clone().alone(Some(slot))));
+        menu.vary(
+            "slot",
+            [ActionSlot::B, ActionSlot::A].map(|slot| part.clone().alone(Some(slot))),
+        );
     }
 
     fn defenses(&self, menu: &mut Menu) {

@@ -1,6 +1,6 @@
 //! The names of the game's pools, conditions, prompts and refusals.
 
-use crate::engine::Code;
+use crate::engine::primitives::Code;
 
 pub const HEALTH: &str = "health";
 pub const WILLPOWER: &str = "willpower";

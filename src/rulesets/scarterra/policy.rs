@@ -3,14 +3,17 @@
 use super::{
     Check, Combatant,
     action::{Action, Part},
-    defense::{self, Threat},
+    combatant::{can_act, wound_penalty},
     gear::{Arms, Trait},
-    health,
+    judge::{attack_test, threat},
     menu::ranked_defenses,
     names::{A, HEALTH, WAIVER},
-    parts,
+    resolve::{Threat, defense},
 };
-use crate::engine::{Id, Occasion, Term};
+use crate::engine::{
+    judge::Occasion,
+    primitives::{Id, Term},
+};
 
 /// The least pool at which splitting it is worth the dice that are lost.
 const WORTH_SPLITTING: i32 = 7;
@@ -32,7 +35,7 @@ fn first_allowed(check: &Check, actions: impl IntoIterator<Item = Action>) -> Op
 
 /// The best defense that a B action pays for. The A action is kept for attacking.
 fn defend(check: &Check) -> Option<Action> {
-    parts::threat(check)?;
+    threat(check)?;
     first_allowed(check, ranked_defenses(check).map(|defense| defense.part(None, None).alone(None)))
 }
 
@@ -45,18 +48,14 @@ fn attack(check: &Check) -> Option<Action> {
         sheet.attributes.strength >= arms.min_strength.into() && !sheet.lacks_a_hand_for(arms)
     });
     let dice = |arms: &Arms| {
-        parts::attack_test(sheet, arms, false)
-            .dice()
-            .saturating_add(health::wound_penalty(check.actor))
+        attack_test(sheet, arms, false).dice().saturating_add(wound_penalty(check.actor))
     };
     let worth =
         |arms: &Arms| (dice(arms).saturating_add(arms.soft.into()), arms.id == sheet.wielded());
     let arms = usable.filter(|arms| dice(arms) > 0).max_by_key(worth)?;
     let threat = if arms.is(Trait::Bow) { Threat::Missile } else { Threat::Weapon };
-    let enemies = check
-        .state
-        .combatants()
-        .filter(|other| other.is_enemy_of(check.actor) && health::can_act(other));
+    let enemies =
+        check.state.combatants().filter(|other| other.is_enemy_of(check.actor) && can_act(other));
     let target = &enemies.min_by_key(|enemy| toughness(check, enemy, &arms, threat))?.id;
     if arms.id != sheet.wielded() && !arms.is(Trait::Unarmed) {
         return first_allowed(check, [Part::Ready { weapon: arms.id.into() }.alone(None)]);

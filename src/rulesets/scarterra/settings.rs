@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::gear::{self, Weapon};
-use crate::engine::{Code, Refusal, refusal};
+use super::gear::{Weapon, weapons};
+use crate::engine::primitives::Refusal;
 
 /// Scarterra's own settings.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -45,18 +45,7 @@ pub enum LethalSoak {
 }
 
 impl Settings {
-    pub fn admit(&self) -> Result<(), Refusal> {
-        gear::admit(&self.weapons, &[])
-    }
-}
-
-/// Scarterra is refereed with no map or positions, so leave this out.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-#[schema(as = ScarterraNowhere)]
-pub struct Nowhere {}
-
-impl Nowhere {
-    pub fn refusal() -> Refusal {
-        refusal!(Code::INVALID, "Scarterra has no map or positions; keep your own in `metadata`.")
+    pub fn validate(&self) -> Result<(), Refusal> {
+        weapons::validate(&self.weapons, &[])
     }
 }

@@ -5,15 +5,14 @@ use utoipa::ToSchema;
 
 use super::{
     Combatant, Sight,
-    action::{Action, Angle, Guard, Part, Range},
-    defense::Defense,
-    gear,
-    health::{self, Damage, Wounds},
-    parts,
+    action::{Action, Angle, Defense, Guard, Part, Range},
+    combatant::{Wounds, wound_penalty},
+    gear::{Damage, weapons},
+    judge::attack_test,
     settings::Settings,
     sheet::Sheet,
 };
-use crate::engine::{Name, Term};
+use crate::engine::primitives::{Name, Term};
 
 /// What follows from a sheet under the default settings, before wounds and modifiers.
 #[derive(Serialize, ToSchema)]
@@ -44,7 +43,7 @@ pub fn derive(sheet: &Sheet, settings: &Settings) -> Derived {
     let soak = |damage| Term::sum(&sheet.soak_dice(damage, settings.lethal_soak));
     Derived {
         initiative: sheet.reflexes(),
-        attack: parts::attack_test(sheet, &sheet.arms(sheet.wielded(), settings), false).dice(),
+        attack: attack_test(sheet, &sheet.arms(sheet.wielded(), settings), false).dice(),
         dodge: defense(Defense::Dodge),
         parry: defense(Defense::Parry),
         block: defense(Defense::Block),
@@ -82,12 +81,12 @@ pub struct FighterView {
 pub fn fighter(combatant: &Combatant, sight: &Sight) -> FighterView {
     let (exact, held) = (sight.knows_numbers(&combatant.id), Defense::held_by(combatant));
     FighterView {
-        holding: gear::in_hand(combatant.sheet.wielded()),
+        holding: weapons::in_hand(combatant.sheet.wielded()),
         loaded: combatant.sheet.loaded,
         defense: held.map(|(defense, _)| defense),
         bank: exact.then(|| held.map_or(0, |(_, bank)| bank)),
         wounds: exact.then(|| Wounds::of(combatant)),
-        wound_penalty: exact.then(|| health::wound_penalty(combatant)),
+        wound_penalty: exact.then(|| wound_penalty(combatant)),
         initiative: combatant.game.initiative.filter(|_| exact),
     }
 }

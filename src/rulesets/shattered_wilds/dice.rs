@@ -3,13 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Creature, Cx, State,
-    creature::{EXHAUSTION, FATAL_EXHAUSTION},
+    Combatant, Cx, State,
+    action::Spend,
+    catalog::Kind,
+    combatant::{EXHAUSTION, FATAL_EXHAUSTION},
     sheet::{Sheet, Stat},
-    stated::Spend,
-    table::Kind,
 };
-use crate::engine::{Die, Id, RollRequest, Term, Thrown};
+use crate::engine::primitives::{Die, Id, RollRequest, Term, Thrown};
 
 pub const INITIATIVE: &str = "initiative";
 pub const ATTACK: &str = "attack";
@@ -124,7 +124,7 @@ pub fn score(cx: &mut Cx, thrown: &Thrown, added: Spend, terms: Vec<Term>) -> Op
 
 fn standing_terms(
     state: &State,
-    roller: &Creature,
+    roller: &Combatant,
     purpose: &str,
 ) -> impl Iterator<Item = Term> + use<> {
     let rank = roller.rank(EXHAUSTION).min(FATAL_EXHAUSTION - 1);
@@ -132,12 +132,12 @@ fn standing_terms(
     exhaustion.into_iter().chain(state.modifiers(roller, purpose, MODIFIER_TARGET))
 }
 
-pub fn stat_term(roller: &Creature, stat: Stat) -> Term {
+pub fn stat_term(roller: &Combatant, stat: Stat) -> Term {
     Term::new(stat.id(), roller.sheet.modifier(stat))
 }
 
 /// `amount`, if the roller has the condition.
-pub fn penalty(roller: &Creature, condition: &str, amount: i32) -> Option<Term> {
+pub fn penalty(roller: &Combatant, condition: &str, amount: i32) -> Option<Term> {
     roller.has(condition).then(|| Term::new(condition, amount))
 }
 

@@ -11,7 +11,7 @@ use super::{
     map::Hex,
     sheet::Item,
 };
-use crate::engine::{Code, Id, Name, Refusal, refusal};
+use crate::engine::primitives::{Code, Id, Name, Refusal, refusal};
 
 /// An event of Shattered Wilds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -1,15 +1,16 @@
-//! What the game tracks beyond pools, conditions and positions, and how viewers see it.
+//! What the game tracks beyond pools, conditions and positions.
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
-    Creature, Sight, State,
-    map::Hex,
+    Combatant, Sight, State,
+    catalog::Kind,
+    combatant::AP,
+    map::{Hex, place},
     sheet::{Item, Stat},
-    table::Kind,
 };
-use crate::engine::{Code, Id, Label, Name, Refusal, refusal};
+use crate::engine::primitives::{Code, Id, Label, Refusal, refusal, unknown_combatant};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -29,7 +30,7 @@ pub struct Fighter {
 #[schema(as = WildsPreparation)]
 pub struct Preparation {
     pub action: Kind,
-    pub trigger: Cue,
+    pub trigger: PreparedTrigger,
     /// The check that the GM wants passed when the trigger comes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub check: Option<Reflex>,
@@ -47,7 +48,7 @@ pub struct Reflex {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[schema(as = WildsCue)]
-pub enum Cue {
+pub enum PreparedTrigger {
     /// A creature enters a hex near the holder.
     Approach {
         /// The default is any enemy.
@@ -70,7 +71,7 @@ pub enum Cue {
     },
 }
 
-impl Cue {
+impl PreparedTrigger {
     pub fn who(&self) -> Option<&Id> {
         match self {
             Self::Approach { who, .. } | Self::Attack { who } => who.as_ref(),
@@ -82,10 +83,10 @@ impl Cue {
 impl Preparation {
     /// The AP that it holds: a Charge comes with the cheapest of attacks.
     pub fn prepaid(action: Kind) -> i32 {
-        action.price(super::creature::AP) + i32::from(action == Kind::Charge)
+        action.price(AP) + i32::from(action == Kind::Charge)
     }
 
-    pub fn is_known_to(&self, holder: &Creature, sight: &Sight) -> bool {
+    pub fn is_known_to(&self, holder: &Combatant, sight: &Sight) -> bool {
         sight.is_privy_to(holder) && self.trigger.who().is_none_or(|who| sight.sees(who))
     }
 }
@@ -109,52 +110,8 @@ pub struct GroundItem {
 }
 
 impl GroundItem {
-    pub fn is_near(&self, creature: &Creature) -> bool {
+    pub fn is_near(&self, creature: &Combatant) -> bool {
         self.at.zip(creature.position).is_none_or(|(at, position)| at.distance(position) <= 1)
-    }
-}
-
-/// A combatant's standing in Shattered Wilds. Numbers that the viewer may not know are missing.
-#[derive(Serialize, ToSchema)]
-#[schema(as = WildsFighter)]
-pub struct FighterView {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub initiative: Option<i32>,
-    /// The hexes that one Stride covers.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub movement: Option<i32>,
-    /// Hexes that it can still walk at no cost.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub banked: Option<u16>,
-    /// How far its threat area goes; 0 if it has none.
-    pub reach: i32,
-    /// The ids of the items in its hands.
-    pub holding: Vec<Name>,
-    /// Those of them that need a Reload.
-    pub empty: Vec<Name>,
-    /// Whether it holds a prepared action.
-    pub concentrating: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub prepared: Option<Preparation>,
-}
-
-impl FighterView {
-    pub fn of(creature: &Creature, sight: &Sight) -> Self {
-        let (known, held) = (sight.knows_numbers(&creature.id), creature.sheet.in_hand());
-        Self {
-            initiative: creature.game.initiative.filter(|_| known),
-            movement: known.then(|| creature.sheet.movement()),
-            banked: known.then_some(creature.game.banked),
-            reach: if creature.is_conscious() { creature.sheet.reach() } else { 0 },
-            holding: held.clone().map(|item| item.id.clone()).collect(),
-            empty: held.filter(|item| item.empty).map(|item| item.id.clone()).collect(),
-            concentrating: creature.game.prepared.is_some(),
-            prepared: creature
-                .game
-                .prepared
-                .clone()
-                .filter(|held| held.is_known_to(creature, sight)),
-        }
     }
 }
 
@@ -165,7 +122,7 @@ pub fn validate(state: &State) -> Result<(), Refusal> {
         return Err(refusal!(Code::INVALID, "Two creatures share {hex}.", hex = *hex));
     }
     for creature in state.combatants() {
-        if super::map::place(state, &creature.id, creature.position)? != creature.position {
+        if place(state, &creature.id, creature.position)? != creature.position {
             return Err(refusal!(
                 Code::INVALID,
                 "`{id}` must have a position exactly when there is a map.",
@@ -174,7 +131,7 @@ pub fn validate(state: &State) -> Result<(), Refusal> {
         }
         let awaited = creature.game.prepared.as_ref().and_then(|held| held.trigger.who());
         if let Some(id) = awaited.filter(|id| state.get(id).is_none()) {
-            return Err(crate::engine::unknown_combatant(id));
+            return Err(unknown_combatant(id));
         }
     }
     Ok(())

@@ -3,10 +3,16 @@
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::{creature::*, sheet::Sheet};
+use super::{
+    combatant::{
+        AP, DEAD, EXHAUSTION, FATAL_EXHAUSTION, HEROISM, INCAPACITATED, POISONED, VITALS, VP,
+    },
+    sheet::Sheet,
+};
 use crate::{
-    engine::{Code, Condition, Refusal, refusal},
-    wire::{NewCharacter, PoolLevel, Slot},
+    engine::primitives::{Code, Condition, Refusal, Slot, refusal},
+    game,
+    wire::{NewCharacter, PoolLevel},
 };
 
 /// A rest, or a night without one.
@@ -32,8 +38,10 @@ pub enum Length {
     Skipped,
 }
 
-impl Rest {
-    pub fn take(self, mut character: NewCharacter) -> Result<NewCharacter, Refusal> {
+impl game::Rest for Rest {
+    const EXAMPLE: &str = r#"{"kind": "long"}"#;
+
+    fn take(self, mut character: NewCharacter) -> Result<NewCharacter, Refusal> {
         self.allow(&character)?;
         // Rising from Incapacitated is tiring, however it comes about.
         let was_down = VITALS.iter().any(|pool| left(&character, pool) == Some(0))
@@ -60,7 +68,9 @@ impl Rest {
         character.conditions.extend((exhaustion >= FATAL_EXHAUSTION).then(|| Condition::new(DEAD)));
         Ok(character)
     }
+}
 
+impl Rest {
     fn allow(self, character: &NewCharacter) -> Result<(), Refusal> {
         if self.poison_cured > 0 && self.kind != Length::Long {
             let refusal = refusal!(Code::INVALID, "Poison is treated only in a long rest.");

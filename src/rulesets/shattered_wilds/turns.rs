@@ -1,22 +1,11 @@
-//! Initiative, and what happens as turns start and end and as creatures come and go.
-
-use std::cmp::Reverse;
+//! What happens as rounds and turns start and end, and as creatures come and go.
 
 use super::{
-    Creature, Cx, Next, State,
-    creature::*,
-    dice::{self, INITIATIVE},
-    event::Event,
+    Combatant, Cx, State,
+    combatant::{AIMING, AP, BLESSED, FRIGHTENED, SURPRISED},
     resolve::{Frame, bank, lose_preparation},
-    sheet::Stat,
-    stated::Spend,
 };
-use crate::engine::{Condition, Id, Input, Side};
-
-/// Higher goes first.
-fn standing(creature: &Creature) -> (Option<i32>, bool, i32) {
-    (creature.game.initiative, creature.side == Side::Heroes, creature.sheet.initiative())
-}
+use crate::engine::primitives::{Condition, Id, Side};
 
 pub fn next_round(cx: &mut Cx) {
     if cx.state().progress.round == 0
@@ -26,71 +15,6 @@ pub fn next_round(cx: &mut Cx) {
     } else {
         cx.start_round(None, cx.state().progress.order.clone());
     }
-}
-
-/// Settles the initiative of one newcomer or, before a round, of everyone who has none.
-pub fn roll_initiative(newcomer: Option<&Id>, input: &Input, cx: &mut Cx) -> Next {
-    for thrown in if let Input::Rolled(throws) = input { throws.as_slice() } else { &[] } {
-        let Some(roller) =
-            cx.get(&thrown.request.by).filter(|roller| roller.game.initiative.is_none())
-        else {
-            continue;
-        };
-        let terms =
-            vec![dice::stat_term(roller, Stat::Awareness), dice::stat_term(roller, Stat::Agility)];
-        if let Some(score) = dice::score(cx, thrown, Spend::default(), terms) {
-            set_initiative(cx, &thrown.request.by, score.total);
-        }
-    }
-    let lacking = cx
-        .state()
-        .combatants()
-        .filter(|c| c.game.initiative.is_none() && newcomer.is_none_or(|id| *id == c.id));
-    let mut requests = Vec::new();
-    for (id, stated) in lacking
-        .map(|creature| (creature.id.clone(), creature.profile.initiative))
-        .collect::<Vec<_>>()
-    {
-        match stated {
-            Some(value) => set_initiative(cx, &id, value),
-            None => requests.push(dice::request(&id, INITIATIVE, Spend::default())),
-        }
-    }
-    if !requests.is_empty() {
-        return Next::Roll(requests);
-    }
-    match newcomer {
-        Some(id) => cx.grant_turn_if_later(id),
-        None => open_round(cx),
-    }
-    Next::Done
-}
-
-fn set_initiative(cx: &mut Cx, id: &Id, value: i32) {
-    cx.emit(Event::InitiativeSet { combatant: id.clone(), value });
-    if let Some(own) = cx.get(id).map(standing).filter(|_| cx.state().progress.round > 0) {
-        cx.insert_in_order(id, |other| own > standing(other));
-    }
-}
-
-fn open_round(cx: &mut Cx) {
-    if cx.state().progress.round == 0 {
-        let mut creatures: Vec<_> = cx.state().combatants().collect();
-        creatures.sort_by_key(|creature| Reverse(standing(creature)));
-        cx.reorder(&creatures.into_iter().map(|creature| creature.id.clone()).collect::<Vec<_>>());
-    }
-    cx.start_round(None, cx.state().progress.order.clone());
-}
-
-/// The turn is put off, and comes after everyone who has at least the new value.
-pub fn lower_initiative(cx: &mut Cx, id: &Id, value: i32) {
-    let later: Vec<_> =
-        cx.state().progress.order.iter().skip_while(|other| *other != id).cloned().collect();
-    cx.emit(Event::InitiativeSet { combatant: id.clone(), value });
-    cx.defer_turn(id);
-    cx.insert_in_order(id, |other| {
-        other.game.initiative < Some(value) && later.contains(&other.id)
-    });
 }
 
 pub fn turn_ending(cx: &mut Cx, id: &Id) {
@@ -111,7 +35,7 @@ fn wane(cx: &mut Cx, id: &Id, name: &str) {
     }
 }
 
-pub fn turn_is_over(state: &State, creature: &Creature) -> bool {
+pub fn turn_is_over(state: &State, creature: &Combatant) -> bool {
     // With nobody standing, skipping turns would never end.
     state.settings().skip_downed_foes
         && creature.side == Side::Foes
@@ -128,7 +52,7 @@ pub fn joined(cx: &mut Cx, id: &Id) {
 
 /// An action that is held for `id` has nobody left to wait for.
 pub fn leaving(cx: &mut Cx, id: &Id) {
-    let awaits = |holder: &Creature| {
+    let awaits = |holder: &Combatant| {
         holder.game.prepared.as_ref().is_some_and(|held| held.trigger.who() == Some(id))
     };
     for holder in cx.state().in_order(awaits) {

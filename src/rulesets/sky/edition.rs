@@ -2,11 +2,13 @@
 
 use std::fmt::Debug;
 
-use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Book, Verb};
-use crate::engine::{Data, RulesetInfo, Topic};
+use super::{
+    catalog::{AbilityBook, Verb},
+    settings::SharedSettings,
+};
+use crate::engine::ruleset::{Data, RulesetInfo, Topic};
 
 pub trait Edition: Clone + Debug + Default + PartialEq + Send + Sync + 'static {
     type Settings: Data + Default + ToSchema;
@@ -23,6 +25,8 @@ pub trait Edition: Clone + Debug + Default + PartialEq + Send + Sync + 'static {
     const INVOLVED_PRICE: &'static [&'static str];
     /// The kind of prompt that offers what one's own action sets off.
     const FOLLOWING: &'static str;
+    /// What a sentence calls an answer to that prompt.
+    const FOLLOWING_NOUN: &'static str;
     const REACTIONS: ReactionTiming;
 
     /// The attack that lays hands on someone.
@@ -38,8 +42,8 @@ pub trait Edition: Clone + Debug + Default + PartialEq + Send + Sync + 'static {
 
     /// Whether the edition's published rules settle all that Fray does with this action.
     fn is_official(verb: Verb) -> bool;
-    fn book() -> &'static Book;
-    fn table(settings: &Self::Settings) -> Table;
+    fn book() -> &'static AbilityBook;
+    fn shared_settings(settings: &Self::Settings) -> SharedSettings;
 }
 
 /// When a reaction happens.
@@ -49,34 +53,4 @@ pub enum ReactionTiming {
     Before,
     /// With its trigger, which goes ahead against the defenses as they were.
     Simultaneous,
-}
-
-/// What an edition's settings come to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Table {
-    pub damage: Damage,
-    pub opening_threshold: Option<i32>,
-    pub preemption: Preemption,
-}
-
-/// What a hit takes from life: its `margin` less armor (the default, a stand-in that is not
-/// official), or a `manual` amount that the GM is asked for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-#[schema(as = SkyDamage)]
-pub enum Damage {
-    #[default]
-    Margin,
-    Manual,
-}
-
-/// How one kind of triggered action pre-empts the next. With `recheck` (the default) the later
-/// one is lost only if it has become illegal; with `cancel`, whenever the earlier one is taken.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-#[schema(as = SkyseaPreemption)]
-pub enum Preemption {
-    #[default]
-    Recheck,
-    Cancel,
 }

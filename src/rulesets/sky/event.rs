@@ -6,10 +6,17 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
-    Edition, Sky,
-    data::{Carried, Feature, Outcome, Position},
+    Sky,
+    dice::Outcome,
+    edition::Edition,
+    map::{Feature, Position},
+    sheet::Carried,
 };
-use crate::engine::{Code, Id, Label, Name, Refusal, Sight, State, Term, refusal};
+use crate::engine::{
+    model::State,
+    primitives::{Code, Id, Label, Name, Refusal, Term, refusal},
+    visibility::Sight,
+};
 
 /// The `cause` of a shot that finds the other party to a hold.
 pub const STRAY_SHOT: &str = "stray_shot";

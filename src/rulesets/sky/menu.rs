@@ -1,15 +1,20 @@
 //! The actions worth proposing on an occasion. The judge says which of them are legal.
 
 use super::{
-    Character, Edition, Sky,
-    data::{
-        AWARENESS, Ability, Access, Action, ActionDie, Armament, ArmamentKind, Basic, Carried,
-        Destination, Kind, Map, Verb,
-    },
+    Combatant, Sky,
+    action::Action,
+    catalog::{Access, Basic, Verb},
+    dice::{AWARENESS, ActionDie},
+    edition::Edition,
     judge::{self, Judge},
+    map::{Destination, Map},
     resolve::{IDEAL, STRUGGLE},
+    sheet::{Ability, Armament, ArmamentKind, Carried, Kind},
 };
-use crate::engine::{Menu, Name, Occasion};
+use crate::engine::{
+    judge::{Menu, Occasion},
+    primitives::Name,
+};
 
 pub fn fill<E: Edition>(check: &Judge<E>, menu: &mut Menu<Sky<E>>) {
     let mut proposer = Proposer { check, menu };
@@ -110,15 +115,16 @@ impl<'c, E: Edition> Proposer<'_, 'c, E> {
     }
 
     /// Those who could be the target or, if nobody could, one who shows why not.
-    fn targets(&self, basic: Basic) -> Vec<&'c Character<E>> {
+    fn targets(&self, basic: Basic) -> Vec<&'c Combatant<E>> {
         let Judge { state, actor, .. } = *self.check;
-        let is_for = |other: &&Character<E>| match basic {
+        let is_for = |other: &&Combatant<E>| match basic {
             Basic::Sway => other.id != actor.id && other.is_up(),
             Basic::Bolster => other.id != actor.id && !other.is_enemy_of(actor),
             _ => other.is_enemy_of(actor) && other.is_up(),
         };
-        let is_near = |other: &&Character<E>| {
-            basic == Basic::Ranged || other.spot().span == actor.spot().span
+        let is_near = |other: &&Combatant<E>| {
+            basic == Basic::Ranged
+                || other.position_or_default().span == actor.position_or_default().span
         };
         let is_waiting =
             matches!(self.check.occasion, Occasion::Unprompted) && !state.has_turn(actor);
@@ -133,11 +139,12 @@ impl<'c, E: Edition> Proposer<'_, 'c, E> {
     /// Toward the nearest enemy first.
     fn exits(&self) -> Vec<Destination> {
         let Judge { state, actor, .. } = *self.check;
-        let mut exits: Vec<_> = actor.spot().exits(state.map()).collect();
-        if let Some(enemy) =
-            actor.enemies(state).min_by_key(|enemy| actor.spot().spans_to(enemy.spot()))
+        let mut exits: Vec<_> = actor.position_or_default().exits(state.map()).collect();
+        if let Some(enemy) = actor
+            .enemies(state)
+            .min_by_key(|enemy| actor.position_or_default().spans_to(enemy.position_or_default()))
         {
-            exits.sort_by_key(|&exit| enemy.spot().spans_to(exit.into()));
+            exits.sort_by_key(|&exit| enemy.position_or_default().spans_to(exit.into()));
         }
         exits
     }

@@ -1,32 +1,36 @@
 //! What the two editions of When Sky and Sea Were Not Named share.
 //!
 //! An [`Edition`] states what is its own, and [`Sky`] makes a ruleset of it. Nothing here asks
-//! which edition it is running. `data` holds sheets and tables, `judge` says what is legal, and
-//! `resolve` carries it out.
+//! which edition it is running.
 
+mod action;
 mod catalog;
-mod data;
+mod combatant;
+mod dice;
 mod edition;
+mod edition_schema;
 mod event;
 mod judge;
+mod map;
 mod menu;
 mod policy;
 mod resolve;
 mod ruleset;
-mod states;
-mod tailor;
+mod settings;
+mod sheet;
+mod turns;
 mod view;
 
-use std::marker::PhantomData;
-
 pub(super) use catalog::rulings;
-pub use data::{Ability, Book, Cue, Kind, Verb};
-pub use edition::{Damage, Edition, Preemption, ReactionTiming, Table};
+pub use catalog::{AbilityBook, Verb};
+pub use edition::{Edition, ReactionTiming};
+pub use settings::{Damage, Preemption, SharedSettings};
+pub use sheet::{Ability, AbilityTrigger, Kind};
 
-use crate::engine::Combatant;
+use std::marker::PhantomData;
 
 /// The ruleset of one edition.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sky<E>(PhantomData<E>);
 
-type Character<E> = Combatant<Sky<E>>;
+type Combatant<E> = crate::engine::model::Combatant<Sky<E>>;

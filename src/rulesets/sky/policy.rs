@@ -1,16 +1,18 @@
 //! Automatic play: close in, strike whoever is easiest to drop, and spend defenses only when it pays.
 
 use super::{
-    Character, Edition,
-    data::{
-        AWARENESS, Action, ArmamentKind, Basic, Carried, Destination, Feature, Kind, LIFE,
-        Maintained, Outcome, SPIRIT, STAMINA, Verb,
-    },
+    Combatant,
+    action::Action,
+    catalog::{Basic, Verb},
+    combatant::HIDDEN,
+    dice::{AWARENESS, LIFE, Outcome, SPIRIT, STAMINA},
+    edition::Edition,
     judge::{self, Judge},
+    map::{Destination, Feature},
     resolve::{Act, IDEAL, STRUGGLE},
-    states::HIDDEN,
+    sheet::{ArmamentKind, Carried, Kind, Maintained},
 };
-use crate::engine::{Cost, Occasion};
+use crate::engine::{judge::Occasion, primitives::Cost};
 
 /// What is kept in a defense, since an empty one is beaten by any roll.
 const RESERVE: i32 = 2;
@@ -87,20 +89,22 @@ fn break_free<E: Edition>(check: &Judge<E>) -> Option<Action> {
 fn attack<E: Edition>(check: &Judge<E>) -> Option<Action> {
     let actor = check.actor;
     let in_sight = actor.enemies(check.state).filter(|enemy| !enemy.has(HIDDEN));
-    let toughness = |enemy: &&Character<E>| {
-        let range = actor.spot().spans_to(enemy.spot());
+    let toughness = |enemy: &&Combatant<E>| {
+        let range = actor.position_or_default().spans_to(enemy.position_or_default());
         [enemy.value(LIFE), enemy.sheet.armor, range]
             .into_iter()
             .fold(enemy.value(E::GUARD), i32::saturating_add)
     };
     let close = in_sight
         .clone()
-        .filter(|enemy| actor.spot().is_close_to(enemy.spot()))
+        .filter(|enemy| actor.position_or_default().is_close_to(enemy.position_or_default()))
         .min_by_key(toughness);
     let shoots = actor.sheet.wields(ArmamentKind::Ranged)
         && !(close.is_some() && actor.sheet.wields(ArmamentKind::Melee));
     let mark = in_sight
-        .filter(|enemy| shoots && actor.spot().spans_to(enemy.spot()) <= 3)
+        .filter(|enemy| {
+            shoots && actor.position_or_default().spans_to(enemy.position_or_default()) <= 3
+        })
         .min_by_key(toughness);
     let shot =
         mark.and_then(|enemy| check.if_allowed(Action::new(Verb::RangedAttack).at(&enemy.id)));
@@ -126,9 +130,12 @@ fn with_all_it_has<E: Edition>(check: &Judge<E>, action: Action) -> Option<Actio
 
 /// A move toward the nearest enemy, who may be in cover or out of reach above or below.
 fn approach<E: Edition>(check: &Judge<E>, verb: Verb) -> Option<Action> {
-    let here = check.actor.spot();
-    let enemy = check.actor.enemies(check.state).min_by_key(|enemy| here.spans_to(enemy.spot()))?;
-    let there = enemy.spot();
+    let here = check.actor.position_or_default();
+    let enemy = check
+        .actor
+        .enemies(check.state)
+        .min_by_key(|enemy| here.spans_to(enemy.position_or_default()))?;
+    let there = enemy.position_or_default();
     let to = if there.span != here.span {
         Destination {
             span: here.span.saturating_add(if there.span > here.span { 1 } else { -1 }),

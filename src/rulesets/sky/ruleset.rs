@@ -1,108 +1,45 @@
 //! Fits an edition to the engine.
 
 use super::{
-    Character, Edition, Sky, catalog,
-    data::{AWARENESS, Action, ActionDie, LIFE, Map, Position, SPIRIT, STAMINA, Sheet, Span},
+    Combatant, Sky,
+    action::Action,
+    catalog,
+    combatant::{self, Fighter, STANDING_FAST},
+    dice::LIFE,
+    edition::Edition,
+    edition_schema::ForEdition,
     event::Event,
     judge::{self, house},
+    map::{Map, Position, Span},
     menu, policy,
-    resolve::{self, Frame, IDEAL, RESULT, STRUGGLE, rounds},
-    states::{
-        self, BOLSTERED, DEAD, DEFEATED, DYING, EVADING, Fighter, HIDDEN, RECEPTIVE, STABLE,
-        STANDING_FAST,
-    },
-    tailor::Tailored,
+    resolve::{self, Frame},
+    sheet::Sheet,
+    turns,
     view::{Derived, FighterView, SceneView},
 };
 use crate::engine::{
-    ActionInfo, Check, Code, Condition, ConditionInfo, Cost, Cx, Id, Input, Limits, Menu, Name,
-    Next, Plan, Pool, Refusal, RollRequest, Ruleset, RulesetInfo, Sight, State, Topic, TurnStyle,
-    house::{Deed, HouseCheck, HouseRules},
-    refusal,
+    judge::{Check, Menu, Plan},
+    model::{HouseAction, Input, Next, Pool, State},
+    primitives::{Code, Condition, Id, Limits, Name, Refusal, RollRequest, refusal},
+    resolve::Cx,
+    rules::{HouseCheck, HouseRules},
+    ruleset::{Autoplay, Board, GameCatalog, HouseRuleHooks, Ruleset, TurnStyle, Turns, Views},
+    visibility::Sight,
 };
 
 impl<E: Edition> Ruleset for Sky<E> {
-    type Sheet = Tailored<E, Sheet>;
-    type Derived = Derived;
+    type Sheet = ForEdition<E, Sheet>;
     type Settings = E::Settings;
-    type Map = Map;
-    type Terrain = Span;
-    type Position = Position;
     type Fighter = Fighter;
-    type FighterView = FighterView;
     type Scene = ();
-    type SceneView = SceneView;
-    type Equipment = catalog::Equipment;
-    type Action = Tailored<E, Action>;
+    type Action = ForEdition<E, Action>;
     type Event = Event;
     type Frame = Frame;
 
-    const INFO: RulesetInfo = E::INFO;
-    const EXAMPLE: &'static str = E::EXAMPLE;
-    const TURNS: TurnStyle = TurnStyle::AnyOrder;
-    const POOLS: &'static [Topic] = &[
-        Topic::new(LIFE, "At 0 a foe is defeated, and a hero is dying."),
-        Topic::new(E::GUARD, "What an attack must beat to hit. Hits and blocks wear it down."),
-        Topic::new(STAMINA, "What a brace must beat."),
-        Topic::new(SPIRIT, "What a compel must beat. It pays for ideals."),
-        Topic::new(AWARENESS, "What a maneuver must beat."),
-    ];
-    const TURN_POOLS: &'static [&'static str] = &[];
-    const CONDITIONS: &'static [ConditionInfo] = &[
-        ConditionInfo::new(E::HELD, "Held by its source, and locked: no movement, maneuvers, shots or long weapons. The holder attacks it with brace advantage, and it attacks the holder with brace disadvantage.").per_source(),
-        ConditionInfo::new(HIDDEN, "Enemies cannot target it, and it attacks with maneuver advantage. It needs cover."),
-        ConditionInfo::new(STANDING_FAST, "Its defense against attacks can pass the maximum by its Strength, and blocking a melee attack offers a Shove. The rank is the roll.").private(),
-        ConditionInfo::new(EVADING, "A Maneuver roll comes off each attack on it. It makes no counters."),
-        ConditionInfo::new(BOLSTERED, "Its next Stand fast or Survive comes to at least the rank.").private(),
-        ConditionInfo::new(RECEPTIVE, "Not hostile, so an enemy can Persuade it. The GM sets this."),
-        ConditionInfo::new(DYING, "A hero at 0 life, who can only try to Survive.").lasting(),
-        ConditionInfo::new(STABLE, "A hero at 0 life, who can try to Return, or forego.").lasting(),
-        ConditionInfo::new(DEAD, "Takes no more part, until the GM clears this.").lasting(),
-        ConditionInfo::new(DEFEATED, "A foe at 0 life."),
-    ];
-    const PROMPTS: &'static [Topic] = &[
-        Topic::new("reaction", "One reaction to an action whose dice have fallen."),
-        Topic::new(E::FOLLOWING, "One action that follows from your own."),
-        Topic::new("counter", "One action aimed back at whoever has just acted."),
-        Topic::new(IDEAL, "The last chance to invoke an ideal on a roll."),
-        Topic::new(STRUGGLE, "Pay 1 point of a defense to win the struggle, or pass to lose it."),
-    ];
-    const QUESTIONS: &'static [Topic] = &[
-        Topic::new("ideal_die", "Which die does {actor}'s invocation earn?"),
-        Topic::new("damage", "How much life does {actor}'s hit take from {target}?"),
-    ];
-    const RULINGS: &'static [Topic] = E::RULINGS;
-    const TRAITS: &'static [Topic] = house::TRAITS;
-    const ROLLS: &'static [&'static str] =
-        &["attack", "brace", "compel", "maneuver", "evade", E::OPENING_ROLL, IDEAL];
-    const OUTCOMES: &'static [&'static str] = &["success", "struggle", "failure"];
-    const MODIFIER_TARGETS: &'static [&'static str] = &[
-        RESULT,
-        ActionDie::Attack.advantage(),
-        ActionDie::Brace.advantage(),
-        ActionDie::Compel.advantage(),
-        ActionDie::Maneuver.advantage(),
-    ];
-    const CODES: &'static [Code] = &[];
+    const CATALOG: GameCatalog = catalog::catalog::<E>();
 
-    fn actions() -> Vec<ActionInfo> {
-        catalog::actions::<E>()
-    }
-
-    fn equipment() -> Self::Equipment {
-        catalog::equipment::<E>()
-    }
-
-    fn admit(sheet: &mut Self::Sheet, _: &Self::Settings) -> Result<(), Refusal> {
-        sheet.inner.admit::<E>()
-    }
-
-    fn derive(sheet: &Self::Sheet) -> Derived {
-        Derived::new::<E>(sheet)
-    }
-
-    fn house_rules(sheet: &Self::Sheet) -> &HouseRules {
-        &sheet.house_rules
+    fn complete_sheet(sheet: &mut Self::Sheet, _: &Self::Settings) -> Result<(), Refusal> {
+        sheet.inner.complete::<E>()
     }
 
     fn pools(sheet: &Self::Sheet, conditions: &[Condition]) -> Vec<Pool> {
@@ -115,71 +52,22 @@ impl<E: Edition> Ruleset for Sky<E> {
             .into()
     }
 
-    fn check_config(
-        settings: &Self::Settings,
-        map: Option<&Map>,
-        before: Option<&Self::Settings>,
-        limits: &Limits,
-    ) -> Result<(), Refusal> {
-        if before.is_some_and(|before| E::table(before).preemption != E::table(settings).preemption)
-        {
-            let refusal =
-                refusal!(Code::INVALID, "`preemption` cannot change once the fight has started.");
-            return Err(refusal.at("/settings/preemption"));
-        }
-        map.map_or(Ok(()), |map| map.admit(limits)).map_err(|refusal| refusal.at("/map"))
-    }
-
-    fn place(
-        state: &State<Self>,
-        _: &Id,
-        wanted: Option<Position>,
-    ) -> Result<Option<Position>, Refusal> {
-        wanted.unwrap_or_default().admit(state.map()).map(Some)
-    }
-
-    fn reshape(map: Option<&Map>, terrain: Vec<Span>) -> Result<Map, Refusal> {
-        Ok(map.cloned().unwrap_or_default().with(terrain))
-    }
-
     fn apply(state: &mut State<Self>, event: &Event) -> Result<(), Refusal> {
         event.apply(state)
     }
 
-    fn validate(state: &State<Self>) -> Result<(), Refusal> {
-        state.combatants().try_for_each(|one| one.spot().admit(state.map()).map(drop))
+    fn validate_state(state: &State<Self>) -> Result<(), Refusal> {
+        state
+            .combatants()
+            .try_for_each(|one| one.position_or_default().placed_on(state.map()).map(drop))
     }
 
-    fn is_standing(combatant: &Character<E>) -> bool {
+    fn is_standing(combatant: &Combatant<E>) -> bool {
         combatant.is_up()
     }
 
-    fn vigor(combatant: &Character<E>) -> (i32, i32) {
-        (combatant.value(LIFE), combatant.sheet.life)
-    }
-
-    fn takes_turns(combatant: &Character<E>) -> bool {
-        !combatant.is_out()
-    }
-
-    fn next_round(cx: &mut Cx<Self>) {
-        rounds::next_round(cx);
-    }
-
-    fn turn_is_over(state: &State<Self>, combatant: &Character<E>) -> bool {
-        combatant.has_acted(state)
-    }
-
-    fn idle(check: &Check<Self>) -> Option<Self::Action> {
-        policy::idle(check).map(Into::into)
-    }
-
-    fn joined(cx: &mut Cx<Self>, id: &Id) {
-        rounds::joined(cx, id);
-    }
-
     fn reconcile(cx: &mut Cx<Self>) {
-        states::reconcile(cx);
+        combatant::reconcile(cx);
     }
 
     fn action_type(action: &Self::Action) -> &'static str {
@@ -209,25 +97,99 @@ impl<E: Edition> Ruleset for Sky<E> {
             .is_some_and(|(act, owner)| act.may_yet_offer(state, owner, action.verb))
     }
 
-    fn ordinary_cost() -> Cost {
-        Cost::default()
+    fn validate_settings(
+        settings: &E::Settings,
+        before: Option<&E::Settings>,
+    ) -> Result<(), Refusal> {
+        let preemption = |settings| E::shared_settings(settings).preemption;
+        if before.is_some_and(|before| preemption(before) != preemption(settings)) {
+            let refusal =
+                refusal!(Code::INVALID, "`preemption` cannot change once the fight has started.");
+            return Err(refusal.at("/preemption"));
+        }
+        Ok(())
+    }
+}
+
+impl<E: Edition> Turns for Sky<E> {
+    const TURNS: TurnStyle = TurnStyle::AnyOrder;
+
+    fn takes_turns(combatant: &Combatant<E>) -> bool {
+        !combatant.is_out()
     }
 
-    fn admit_check(check: &HouseCheck) -> Result<(), Refusal> {
+    fn next_round(cx: &mut Cx<Self>) {
+        turns::next_round(cx);
+    }
+
+    fn turn_is_over(state: &State<Self>, combatant: &Combatant<E>) -> bool {
+        combatant.has_acted(state)
+    }
+
+    fn joined(cx: &mut Cx<Self>, id: &Id) {
+        turns::joined(cx, id);
+    }
+}
+
+impl<E: Edition> Board for Sky<E> {
+    type Map = Map;
+    type Terrain = Span;
+    type Position = Position;
+
+    fn place(
+        state: &State<Self>,
+        _: &Id,
+        wanted: Option<Position>,
+    ) -> Result<Option<Position>, Refusal> {
+        wanted.unwrap_or_default().placed_on(state.map()).map(Some)
+    }
+
+    fn reshape(map: Option<&Map>, terrain: Vec<Span>) -> Result<Map, Refusal> {
+        Ok(map.cloned().unwrap_or_default().with(terrain))
+    }
+
+    fn validate_map(map: &Map, limits: &Limits) -> Result<(), Refusal> {
+        map.validate(limits)
+    }
+}
+
+impl<E: Edition> HouseRuleHooks for Sky<E> {
+    fn house_rules(sheet: &ForEdition<E, Sheet>) -> &HouseRules {
+        &sheet.house_rules
+    }
+
+    fn validate_check(check: &HouseCheck) -> Result<(), Refusal> {
         house::test::<E>(check).map(drop)
     }
 
-    fn check_deed(check: &Check<Self>, deed: Deed) -> Result<Plan<Self>, Refusal> {
+    fn check_house_action(check: &Check<Self>, deed: HouseAction) -> Result<Plan<Self>, Refusal> {
         house::plan(check, deed)
     }
 
     fn harm(target: &Id, pool: &Name, amount: i32) -> Option<Frame> {
         (pool == LIFE).then(|| Frame::Wound { target: target.clone(), amount })
     }
+}
 
-    const UNTOLD: &'static [&'static str] = &["acted"];
+impl<E: Edition> Views for Sky<E> {
+    type Derived = Derived;
+    type FighterView = FighterView;
+    type SceneView = SceneView;
+    type Equipment = catalog::Equipment;
 
-    fn fighter_view(combatant: &Character<E>, sight: &Sight<Self>) -> FighterView {
+    fn equipment() -> Self::Equipment {
+        catalog::equipment::<E>()
+    }
+
+    fn derive(sheet: &ForEdition<E, Sheet>) -> Derived {
+        Derived::new::<E>(sheet)
+    }
+
+    fn health(combatant: &Combatant<E>) -> (i32, i32) {
+        (combatant.value(LIFE), combatant.sheet.life)
+    }
+
+    fn fighter_view(combatant: &Combatant<E>, sight: &Sight<Self>) -> FighterView {
         FighterView::new(combatant, sight)
     }
 
@@ -239,18 +201,21 @@ impl<E: Edition> Ruleset for Sky<E> {
         event.tell(sight)
     }
 
-    fn label(action: &Self::Action) -> Option<String> {
+    fn label(action: &ForEdition<E, Action>) -> Option<String> {
         menu::label(action)
     }
 
-    fn choice_label(action: &Self::Action, sight: &Sight<Self>) -> Option<String> {
+    fn choice_label(action: &ForEdition<E, Action>, sight: &Sight<Self>) -> Option<String> {
         action.to.map(|to| menu::place_label(to, sight.state.map()))
     }
+}
 
-    const VITALS: &'static [&'static str] = &[LIFE];
-    const EVIDENT_ANSWERS: &'static [&'static str] = &["pay"];
+impl<E: Edition> Autoplay for Sky<E> {
+    fn idle(check: &Check<Self>) -> Option<ForEdition<E, Action>> {
+        policy::idle(check).map(Into::into)
+    }
 
-    fn policy(check: &Check<Self>) -> Option<Self::Action> {
+    fn policy(check: &Check<Self>) -> Option<ForEdition<E, Action>> {
         policy::choose(check).map(Into::into)
     }
 

@@ -4,10 +4,12 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{
-    Character, Edition, Sky,
-    data::{Ability, ActionDie, Carried, Sheet, Size, Thresholds},
+    Combatant, Sky,
+    dice::{ActionDie, Thresholds},
+    edition::Edition,
+    sheet::{Ability, Carried, Sheet, Size},
 };
-use crate::engine::{Name, Sight};
+use crate::engine::{primitives::Name, visibility::Sight};
 
 /// What can be seen of a combatant beyond its pools, conditions and position.
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -69,7 +71,7 @@ impl Opposition {
 }
 
 impl FighterView {
-    pub fn new<E: Edition>(one: &Character<E>, sight: &Sight<Sky<E>>) -> Self {
+    pub fn new<E: Edition>(one: &Combatant<E>, sight: &Sight<Sky<E>>) -> Self {
         let sheet = &one.sheet;
         let carried = |how| sheet.carried(how).map(|armament| armament.id.clone()).collect();
         let thresholds = || Opposition::new::<E>(sheet, |pool| one.value(pool));

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::sky::{
-    Ability, Book, Cue, Damage, Edition, Kind, Preemption, ReactionTiming, Sky, Table, Verb,
-    rulings,
+    Ability, AbilityBook, AbilityTrigger, Damage, Edition, Kind, Preemption, ReactionTiming,
+    SharedSettings, Sky, Verb, rulings,
 };
-use crate::engine::{RulesetInfo, Topic};
+use crate::engine::ruleset::{RulesetInfo, Topic};
 
 pub type Skysea = Sky<LaterEdition>;
 
@@ -29,14 +29,14 @@ pub struct Settings {
     pub act_first_threshold: Option<i32>,
 }
 
-static BOOK: LazyLock<Book> = LazyLock::new(|| {
+static BOOK: LazyLock<AbilityBook> = LazyLock::new(|| {
     let counter = |id, summary| Ability::new(id, Kind::Counter, &[Verb::Counterattack], summary);
-    Book::new::<LaterEdition>(
+    AbilityBook::new::<LaterEdition>(
         counter("opening", "Anyone can Counterattack after a miss, a failed Outflank or any Grab.")
-            .on(Cue::new(&[Verb::MeleeAttack, Verb::Outflank]).failed())
-            .on(Cue::new(&[Verb::Grab, Verb::Tackle])),
+            .on(AbilityTrigger::new(&[Verb::MeleeAttack, Verb::Outflank]).failed())
+            .on(AbilityTrigger::new(&[Verb::Grab, Verb::Tackle])),
         counter("riposte", "With a sword, Counterattack after a block too.")
-            .on(Cue::new(&[Verb::MeleeAttack]).blocked())
+            .on(AbilityTrigger::new(&[Verb::MeleeAttack]).blocked())
             .weapon("sword"),
     )
 });
@@ -63,6 +63,7 @@ impl Edition for LaterEdition {
     const OPENING_ROLL: &'static str = "act_first";
     const INVOLVED_PRICE: &'static [&'static str] = &["grace"];
     const FOLLOWING: &'static str = "following";
+    const FOLLOWING_NOUN: &'static str = "following action";
     const REACTIONS: ReactionTiming = ReactionTiming::Simultaneous;
 
     const SEIZE: Verb = Verb::Grab;
@@ -78,12 +79,12 @@ impl Edition for LaterEdition {
         matches!(verb, Forego | Wield | Stow | PickUp | Interact | InvolvedTask | AskQuestion)
     }
 
-    fn book() -> &'static Book {
+    fn book() -> &'static AbilityBook {
         &BOOK
     }
 
-    fn table(settings: &Settings) -> Table {
+    fn shared_settings(settings: &Settings) -> SharedSettings {
         let Settings { preemption, damage, act_first_threshold } = *settings;
-        Table { damage, opening_threshold: act_first_threshold, preemption }
+        SharedSettings { damage, opening_threshold: act_first_threshold, preemption }
     }
 }

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::sky::{
-    Ability, Book, Cue, Damage, Edition, Kind, Preemption, ReactionTiming, Sky, Table, Verb,
-    rulings,
+    Ability, AbilityBook, AbilityTrigger, Damage, Edition, Kind, Preemption, ReactionTiming,
+    SharedSettings, Sky, Verb, rulings,
 };
-use crate::engine::{RulesetInfo, Topic};
+use crate::engine::ruleset::{RulesetInfo, Topic};
 
 pub type Wsswnn = Sky<FirstEdition>;
 
@@ -29,22 +29,22 @@ pub struct Settings {
     pub initiative_threshold: Option<i32>,
 }
 
-static BOOK: LazyLock<Book> = LazyLock::new(|| {
-    Book::new::<FirstEdition>(
+static BOOK: LazyLock<AbilityBook> = LazyLock::new(|| {
+    AbilityBook::new::<FirstEdition>(
         Ability::new(
             "opening",
             Kind::Counter,
             &[Verb::MeleeAttack],
             "A failed Outflank gives its target a melee attack.",
         )
-        .on(Cue::new(&[Verb::Outflank]).failed()),
+        .on(AbilityTrigger::new(&[Verb::Outflank]).failed()),
         Ability::new(
             "riposte",
             Kind::Counter,
             &[Verb::Riposte],
             "With a sword, strike back after a block or a miss.",
         )
-        .on(Cue::new(&[Verb::MeleeAttack]).blocked().failed())
+        .on(AbilityTrigger::new(&[Verb::MeleeAttack]).blocked().failed())
         .weapon("sword"),
     )
 });
@@ -69,6 +69,7 @@ impl Edition for FirstEdition {
     const OPENING_ROLL: &'static str = "initiative";
     const INVOLVED_PRICE: &'static [&'static str] = &["awareness", "guard"];
     const FOLLOWING: &'static str = "free_action";
+    const FOLLOWING_NOUN: &'static str = "free action";
     const REACTIONS: ReactionTiming = ReactionTiming::Before;
 
     const SEIZE: Verb = Verb::TakeHold;
@@ -95,12 +96,16 @@ impl Edition for FirstEdition {
         )
     }
 
-    fn book() -> &'static Book {
+    fn book() -> &'static AbilityBook {
         &BOOK
     }
 
-    fn table(settings: &Settings) -> Table {
+    fn shared_settings(settings: &Settings) -> SharedSettings {
         let Settings { damage, initiative_threshold } = *settings;
-        Table { damage, opening_threshold: initiative_threshold, preemption: Preemption::Recheck }
+        SharedSettings {
+            damage,
+            opening_threshold: initiative_threshold,
+            preemption: Preemption::Recheck,
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Map, Value, json};
 
 use crate::{
-    engine::Code,
+    engine::primitives::Code,
     spec::schema::{list, reference},
     wire::Problem,
 };

@@ -2,13 +2,18 @@
 
 use serde_json::{Value, json};
 
-use crate::spec::{components::Components, schema::referent};
+use crate::spec::{GameSchemas, components::Components, schema::referent};
 
 /// Gives an operation's body an example, unless the route has one of its own.
-pub fn add(operation: &mut Value, setup: &Value, components: &Components) {
+pub fn add(operation: &mut Value, game: &GameSchemas, components: &Components) {
     let content = operation.pointer_mut("/requestBody/content").and_then(Value::as_object_mut);
+    let mut json = None;
     for media in content.into_iter().flat_map(|content| content.values_mut()) {
-        if let Some(example) = example(&media["schema"], setup, components)
+        // A body of plain text stands for the one field of the JSON form before it.
+        let as_text =
+            json.take().and_then(|json: Value| json.as_object()?.values().next().cloned());
+        json = example(&media["schema"], game, components);
+        if let Some(example) = json.clone().or(as_text)
             && media["example"].is_null()
             && media["examples"].is_null()
         {
@@ -17,7 +22,8 @@ pub fn add(operation: &mut Value, setup: &Value, components: &Components) {
     }
 }
 
-fn example(schema: &Value, setup: &Value, components: &Components) -> Option<Value> {
+fn example(schema: &Value, game: &GameSchemas, components: &Components) -> Option<Value> {
+    let setup = &game.example;
     let first = &setup["combatants"][0];
     let holds_setup =
         referent(&components.resolve(schema)["properties"]["encounter"]) == Some("Setup");
@@ -32,6 +38,6 @@ fn example(schema: &Value, setup: &Value, components: &Components) -> Option<Val
         "Submission" => json!({"action": {"type": "skip_turn"}, "note": "Away from the table."}),
         "Undo" => json!({"fresh_dice": true}),
         _ if holds_setup => json!({"encounter": setup, "runs": 100}),
-        _ => return None,
+        slot => game.examples.get(slot)?.clone(),
     })
 }

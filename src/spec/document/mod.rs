@@ -1,16 +1,16 @@
 //! The OpenAPI document, in the form that client generators read correctly.
 
-mod edition;
 mod errors;
 mod examples;
 mod operations;
+mod stamper;
 
 use std::collections::BTreeSet;
 
-use edition::Edition;
 use serde_json::{Map, Value, json};
 use utoipa::openapi::OpenApi;
 
+use self::stamper::Stamper;
 use super::{
     Schemas,
     components::Components,
@@ -34,7 +34,7 @@ pub fn document(routes: OpenApi, games: &[&Schemas]) -> Value {
     let games: Vec<_> = games.iter().filter_map(|schemas| schemas.game.as_ref()).collect();
     let (mut paths, mut components) = (Map::new(), Components::default());
     for game in [None].into_iter().chain(games.iter().copied().map(Some)) {
-        let edition = Edition::new(&written, game);
+        let stamper = Stamper::new(&written, game);
         for (path, item) in entries(&routes, "paths") {
             let owner =
                 games.iter().find(|game| path.starts_with(&format!("/v1/{}/", game.info.id)));
@@ -44,7 +44,7 @@ pub fn document(routes: OpenApi, games: &[&Schemas]) -> Value {
                 (None, _) if owner.map(|owner| owner.info.id) == id => path.clone(),
                 _ => continue,
             };
-            paths.insert(stamped, edition.stamp(item, &mut components));
+            paths.insert(stamped, stamper.stamp(item, &mut components));
         }
     }
     sharpen(&paths, &mut components);

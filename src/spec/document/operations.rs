@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::errors;
 use crate::{
-    engine::RulesetInfo,
+    engine::ruleset::RulesetInfo,
     spec::schema::{never_null, pascal_case, tidy_inline},
 };
 

@@ -10,7 +10,7 @@ use super::{
     shape::{Field, MAX_NAME, Shape},
     step,
 };
-use crate::engine::{Code, Name, Refusal, refusal};
+use crate::engine::primitives::{Code, Name, Refusal, refusal};
 
 /// What a sentence calls the value at fault.
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ use std::{borrow::Cow, str::Utf8Error};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::half_a_character;
-use crate::engine::{Code, Refusal, refusal};
+use crate::engine::primitives::{Code, Refusal, refusal};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 

@@ -3,7 +3,7 @@
 use serde_json::Error;
 
 use super::half_a_character;
-use crate::engine::{Code, Refusal, refusal};
+use crate::engine::primitives::{Code, Refusal, refusal};
 
 pub fn explain(text: &str, error: &Error) -> Refusal {
     let message = error.to_string();

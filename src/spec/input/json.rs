@@ -6,7 +6,7 @@ use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visi
 use serde_json::{Map, Value};
 
 use super::{excerpt, hints, step};
-use crate::engine::{Code, Refusal, refusal};
+use crate::engine::primitives::{Code, Refusal, refusal};
 
 /// serde_json reads an object with such a key as something else.
 const RESERVED_KEY: &str = "$serde_json::private::";
@@ -52,7 +52,7 @@ impl Strict<'_> {
         Ok(())
     }
 
-    fn admit_key<E: Error>(self, key: &str, object: &Map<String, Value>) -> Result<(), E> {
+    fn validate_key<E: Error>(self, key: &str, object: &Map<String, Value>) -> Result<(), E> {
         let refusal = if object.contains_key(key) {
             refusal!(Code::INVALID, "`{field}` is given twice.", field = &*excerpt(key))
         } else if key.starts_with(RESERVED_KEY) {
@@ -119,7 +119,7 @@ impl<'de> Visitor<'de> for Strict<'_> {
         let inner = self.deeper()?;
         let mut object = Map::new();
         while let Some(key) = source.next_key::<String>()? {
-            self.admit_key(&key, &object)?;
+            self.validate_key(&key, &object)?;
             let value = source.next_value_seed(inner).inspect_err(|_| self.at(&step(&key)))?;
             object.insert(key, value);
         }

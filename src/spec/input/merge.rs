@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::engine::Name;
+use crate::engine::primitives::Name;
 
 /// The one field whose keys are not names.
 const VERBATIM: &str = "metadata";

@@ -15,9 +15,10 @@ pub use merge::merge;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_path_to_error::Segment;
-pub use shape::Shape;
 
-use crate::engine::{Code, Refusal, pointer_token, refusal};
+use crate::engine::primitives::{Code, Refusal, pointer_token, refusal};
+
+pub use shape::Shape;
 
 /// Reads a request's body as JSON, however it was saved.
 pub fn parse(bytes: &[u8], max_depth: usize) -> Result<Value, Refusal> {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use crate::{
-    engine::{Id, Label, Name},
+    engine::primitives::{Id, Label, Name},
     spec::{
         components::Components,
         schema::{entries, has_type, list, referent, tag},

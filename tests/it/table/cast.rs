@@ -18,7 +18,6 @@ fn goblin() -> Value {
     json!({"character": "goblin", "side": "foes", "initiative": 1})
 }
 
-/// T-20
 #[tokio::test]
 async fn one_character_added_three_times_is_three_combatants() {
     in_every_game(async |game| {
@@ -43,7 +42,6 @@ async fn one_character_added_three_times_is_three_combatants() {
     .await;
 }
 
-/// T-27
 #[tokio::test]
 async fn a_combatant_is_a_copy_that_its_character_cannot_reach() {
     in_every_game(async |game| {

@@ -21,7 +21,6 @@ fn time(value: &Value) -> chrono::DateTime<chrono::Utc> {
     text(value).parse().unwrap()
 }
 
-/// T-7
 #[tokio::test]
 async fn an_unanswered_prompt_gets_its_default_once() {
     in_every_game(async |game| {
@@ -42,7 +41,6 @@ async fn an_unanswered_prompt_gets_its_default_once() {
     .await;
 }
 
-/// T-7
 #[tokio::test]
 async fn rolls_rulings_and_prompts_asked_together_all_run_out() {
     in_every_game(async |game| {
@@ -142,7 +140,6 @@ async fn a_pause_stops_the_clocks() {
     .await;
 }
 
-/// T-24
 #[tokio::test]
 async fn a_server_killed_in_mid_chain_keeps_the_log_the_prompt_and_its_deadline() {
     for data in Data::both().await {

@@ -18,7 +18,6 @@ fn roll(faces: impl Into<Value>) -> Value {
     json!({"action": {"type": "roll"}, "faces": faces.into()})
 }
 
-/// T-21
 #[tokio::test]
 async fn the_server_names_the_dice_and_refuses_impossible_faces_at_no_cost() {
     in_every_game(async |game| {
@@ -49,7 +48,6 @@ async fn the_server_names_the_dice_and_refuses_impossible_faces_at_no_cost() {
     .await;
 }
 
-/// T-21
 #[tokio::test]
 async fn server_and_table_dice_mix_and_only_entered_faces_are_marked() {
     in_every_game(async |game| {
@@ -72,7 +70,6 @@ async fn server_and_table_dice_mix_and_only_entered_faces_are_marked() {
     .await;
 }
 
-/// T-21
 #[tokio::test]
 async fn a_player_cannot_enter_faces_where_the_server_rolls() {
     in_every_game(async |game| {
@@ -141,7 +138,6 @@ async fn initiative_is_rolled_at_the_table_too() {
     .await;
 }
 
-/// T-28
 #[tokio::test]
 async fn every_roll_adds_up_from_its_dice_and_named_modifiers() {
     in_every_game(async |game| {
@@ -179,7 +175,6 @@ async fn every_roll_adds_up_from_its_dice_and_named_modifiers() {
     .await;
 }
 
-/// T-28
 #[tokio::test]
 async fn a_dropped_die_is_logged_too() {
     in_games(&[&WILDS], async |game| {

@@ -29,7 +29,6 @@ fn run(path: &[(i64, i64)]) -> Value {
     json!({"type": "run", "roll": false, "path": path.iter().copied().map(hex).collect::<Value>()})
 }
 
-/// T-11
 #[tokio::test]
 async fn entering_or_circling_a_threat_area_provokes_nothing() {
     in_games(&[&WILDS], async |game| {
@@ -41,7 +40,6 @@ async fn entering_or_circling_a_threat_area_provokes_nothing() {
     .await;
 }
 
-/// T-11
 #[tokio::test]
 async fn leaving_a_threat_area_in_mid_path_holds_the_rest_of_the_move() {
     in_games(&[&WILDS], async |game| {
@@ -60,7 +58,6 @@ async fn leaving_a_threat_area_in_mid_path_holds_the_rest_of_the_move() {
     .await;
 }
 
-/// T-25
 #[tokio::test]
 async fn every_neighbour_costs_one_hex_and_two_into_difficult_terrain() {
     in_games(&[&WILDS], async |game| {
@@ -83,7 +80,6 @@ async fn every_neighbour_costs_one_hex_and_two_into_difficult_terrain() {
     .await;
 }
 
-/// T-25
 #[tokio::test]
 async fn a_javelin_thrown_ten_hexes_takes_minus_six() {
     in_games(&[&WILDS], async |game| {

@@ -13,7 +13,6 @@ fn hiding(id: &str) -> Value {
     json!({"cast": {id: {"hidden": true}}})
 }
 
-/// T-19
 #[tokio::test]
 async fn a_hidden_combatant_reaches_no_player_until_it_is_revealed() {
     in_every_game(async |game| {

@@ -10,7 +10,6 @@ use super::{
 };
 use crate::support::{Data, Fray};
 
-/// T-16
 #[tokio::test]
 async fn a_repeated_write_takes_effect_once() {
     let mut fray = server().await;
@@ -31,7 +30,6 @@ async fn a_repeated_write_takes_effect_once() {
     }
 }
 
-/// T-23
 #[tokio::test]
 async fn a_stream_resumed_while_others_write_matches_the_paged_log() {
     in_every_game(async |game| {

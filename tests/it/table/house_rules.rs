@@ -22,7 +22,6 @@ fn rules(attack: &str) -> Value {
     })
 }
 
-/// T-29
 #[tokio::test]
 async fn a_custom_action_reaction_and_condition_work_like_built_in_ones() {
     in_every_game(async |game| {
@@ -50,7 +49,6 @@ async fn a_custom_action_reaction_and_condition_work_like_built_in_ones() {
     .await;
 }
 
-/// T-29
 #[tokio::test]
 async fn a_bad_definition_is_refused_with_its_field_named() {
     in_every_game(async |game| {

@@ -7,7 +7,6 @@ use super::{
     reading::{assert_same_state, each, event, events, has, list, pool, rolls, who},
 };
 
-/// T-22
 #[tokio::test]
 async fn a_ruling_is_logged_with_its_note_and_survives_replay() {
     let mut fray = server().await;
@@ -53,7 +52,6 @@ async fn a_ruling_is_logged_with_its_note_and_survives_replay() {
     }
 }
 
-/// T-22
 #[tokio::test]
 async fn a_forced_action_costs_nobody_a_turn() {
     in_every_game(async |game| {

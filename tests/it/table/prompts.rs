@@ -12,7 +12,6 @@ fn shout(prompt: &Value) -> Value {
     json!({"prompt": prompt["id"], "action": {"type": "custom", "id": "shout"}})
 }
 
-/// T-7
 #[tokio::test]
 async fn a_prompt_states_its_trigger_and_a_default_that_is_accepted() {
     in_every_game(async |game| {
@@ -31,7 +30,6 @@ async fn a_prompt_states_its_trigger_and_a_default_that_is_accepted() {
     .await;
 }
 
-/// T-7
 #[tokio::test]
 async fn the_gm_answers_for_a_player_and_the_log_says_so() {
     in_every_game(async |game| {
@@ -47,7 +45,6 @@ async fn the_gm_answers_for_a_player_and_the_log_says_so() {
     .await;
 }
 
-/// T-8
 #[tokio::test]
 async fn a_client_that_comes_back_finds_the_same_prompt() {
     let mut fray = server().await;
@@ -67,7 +64,6 @@ async fn a_client_that_comes_back_finds_the_same_prompt() {
     }
 }
 
-/// T-9
 #[tokio::test]
 async fn two_players_who_answer_at_once_both_succeed() {
     in_every_game(async |game| {
@@ -87,7 +83,6 @@ async fn two_players_who_answer_at_once_both_succeed() {
     .await;
 }
 
-/// T-9
 #[tokio::test]
 async fn of_twenty_parallel_attacks_one_is_accepted() {
     in_every_game(async |game| {
@@ -143,7 +138,7 @@ async fn an_offer_that_can_no_longer_be_paid_for_is_taken_away() {
     .await;
 }
 
-/// T-12. Only in the two Sky editions do the dice fall before the reaction.
+/// Only in the two Sky editions do the dice fall before the reaction.
 #[tokio::test]
 async fn no_outcome_exists_before_the_defense_is_chosen() {
     in_every_game(async |game| {
@@ -163,7 +158,6 @@ async fn no_outcome_exists_before_the_defense_is_chosen() {
     .await;
 }
 
-/// T-12
 #[tokio::test]
 async fn a_second_defense_against_one_attack_is_refused() {
     in_every_game(async |game| {
@@ -197,7 +191,6 @@ async fn an_answer_after_a_pass_or_to_another_encounters_prompt_is_refused() {
     .await;
 }
 
-/// T-13
 #[tokio::test]
 async fn an_ideal_is_invoked_after_the_roll_and_before_its_consequences() {
     in_games(&BY_SIDES, async |game| {

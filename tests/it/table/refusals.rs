@@ -7,7 +7,7 @@ use super::{
     reading::{each, event, list, rolls, text},
 };
 
-/// T-14. The test client holds every refusal to the shape of a problem.
+/// The test client holds every refusal to the shape of a problem.
 #[tokio::test]
 async fn a_refusal_is_a_problem_that_names_its_cause_and_changes_nothing() {
     in_every_game(async |game| {
@@ -35,7 +35,6 @@ async fn a_refusal_is_a_problem_that_names_its_cause_and_changes_nothing() {
     .await;
 }
 
-/// T-14
 #[tokio::test]
 async fn a_want_of_points_gives_both_numbers() {
     in_games(&[&WILDS], async |game| {
@@ -72,7 +71,6 @@ async fn of_several_conflicts_the_first_in_the_contracts_order_is_given() {
     .await;
 }
 
-/// T-15
 #[tokio::test]
 async fn options_and_previews_agree_with_submission_and_leave_no_trace() {
     in_every_game(async |game| {
@@ -104,7 +102,6 @@ async fn options_and_previews_agree_with_submission_and_leave_no_trace() {
     .await;
 }
 
-/// T-15
 #[tokio::test]
 async fn an_option_names_its_cost_and_every_target() {
     in_every_game(async |game| {
@@ -120,7 +117,6 @@ async fn an_option_names_its_cost_and_every_target() {
     .await;
 }
 
-/// T-30
 #[tokio::test]
 async fn nothing_happens_before_the_start_or_after_the_end() {
     in_every_game(async |game| {

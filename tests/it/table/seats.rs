@@ -7,7 +7,6 @@ use super::{
     reading::{assert_silent_on, each, list, prompt_for},
 };
 
-/// T-26
 #[tokio::test]
 async fn a_player_acts_and_answers_only_for_its_own() {
     in_every_game(async |game| {
@@ -35,7 +34,6 @@ async fn a_player_acts_and_answers_only_for_its_own() {
     .await;
 }
 
-/// T-26
 #[tokio::test]
 async fn control_is_handed_over_with_a_prompt_open() {
     in_every_game(async |game| {

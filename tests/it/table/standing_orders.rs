@@ -27,7 +27,6 @@ fn ordered(entry: &Value) -> Vec<Value> {
     each(declared.filter(|event| event["by"] == "standing_order"), "action")
 }
 
-/// T-10
 #[tokio::test]
 async fn always_and_never_replace_the_prompt_and_the_log_says_so() {
     in_every_game(async |game| {
@@ -46,7 +45,6 @@ async fn always_and_never_replace_the_prompt_and_the_log_says_so() {
     .await;
 }
 
-/// T-10
 #[tokio::test]
 async fn the_first_order_that_can_be_followed_wins() {
     in_every_game(async |game| {
@@ -63,7 +61,6 @@ async fn the_first_order_that_can_be_followed_wins() {
     .await;
 }
 
-/// T-10
 #[tokio::test]
 async fn an_order_keeps_back_what_it_is_told_to() {
     in_every_game(async |game| {

@@ -9,7 +9,6 @@ use super::{
     reading::{each, event, events, has, list, offered, pool, who},
 };
 
-/// T-1
 #[tokio::test]
 async fn removing_a_bystander_leaves_the_turn_and_its_budget() {
     in_every_game(async |game| {
@@ -27,7 +26,6 @@ async fn removing_a_bystander_leaves_the_turn_and_its_budget() {
     .await;
 }
 
-/// T-1
 #[tokio::test]
 async fn removing_the_actor_passes_the_turn_on_and_skips_nobody() {
     in_every_game(async |game| {
@@ -47,7 +45,6 @@ async fn removing_the_actor_passes_the_turn_on_and_skips_nobody() {
     .await;
 }
 
-/// T-2
 #[tokio::test]
 async fn a_newcomer_disturbs_nobody() {
     in_every_game(async |game| {
@@ -64,7 +61,7 @@ async fn a_newcomer_disturbs_nobody() {
     .await;
 }
 
-/// T-2. In Scarterra every latecomer waits for the next round.
+/// In Scarterra every latecomer waits for the next round.
 #[tokio::test]
 async fn a_newcomer_below_the_actor_goes_this_round_and_one_above_goes_next() {
     in_games(&BY_INITIATIVE, async |game| {
@@ -84,7 +81,6 @@ async fn a_newcomer_below_the_actor_goes_this_round_and_one_above_goes_next() {
     .await;
 }
 
-/// T-2
 #[tokio::test]
 async fn a_newcomer_acts_when_its_side_does() {
     in_games(&BY_SIDES, async |game| {
@@ -97,7 +93,7 @@ async fn a_newcomer_acts_when_its_side_does() {
     .await;
 }
 
-/// T-3. Shattered Wilds puts heroes first; then both games go by who joined first.
+/// Shattered Wilds puts heroes first; then both games go by who joined first.
 #[tokio::test]
 async fn ties_break_the_same_way_for_everyone_and_for_good() {
     let mut fray = server().await;
@@ -115,7 +111,6 @@ async fn ties_break_the_same_way_for_everyone_and_for_good() {
     }
 }
 
-/// T-3
 #[tokio::test]
 async fn the_gm_rearranges_the_order_and_nobody_gains_or_loses_a_turn() {
     in_games(&BY_INITIATIVE, async |game| {
@@ -134,7 +129,6 @@ async fn the_gm_rearranges_the_order_and_nobody_gains_or_loses_a_turn() {
     .await;
 }
 
-/// T-4
 #[tokio::test]
 async fn a_side_acts_in_any_order_and_each_member_once() {
     in_games(&BY_SIDES, async |game| {
@@ -161,7 +155,6 @@ fn endings(entries: &[Value], condition: &str) -> usize {
     ended.filter(|event| event["condition"] == condition).count()
 }
 
-/// T-5
 #[tokio::test]
 async fn a_duration_ends_once_at_the_named_combatants_boundary() {
     in_every_game(async |game| {
@@ -182,7 +175,6 @@ async fn a_duration_ends_once_at_the_named_combatants_boundary() {
     .await;
 }
 
-/// T-5
 #[tokio::test]
 async fn a_duration_still_ends_when_its_combatant_leaves_or_is_skipped() {
     in_every_game(async |game| {
@@ -204,7 +196,6 @@ async fn a_duration_still_ends_when_its_combatant_leaves_or_is_skipped() {
     .await;
 }
 
-/// T-5
 #[tokio::test]
 async fn inspire_lasts_to_the_end_of_the_targets_next_turn() {
     in_games(&[&WILDS], async |game| {
@@ -223,7 +214,6 @@ async fn inspire_lasts_to_the_end_of_the_targets_next_turn() {
     .await;
 }
 
-/// T-6
 #[tokio::test]
 async fn what_a_reaction_costs_stays_spent_until_the_games_own_refill() {
     in_every_game(async |game| {
@@ -246,7 +236,6 @@ async fn what_a_reaction_costs_stays_spent_until_the_games_own_refill() {
     .await;
 }
 
-/// T-6
 #[tokio::test]
 async fn with_no_ap_dodge_is_refused_and_basic_defense_still_works() {
     in_games(&[&WILDS], async |game| {

@@ -7,7 +7,6 @@ use super::{
     reading::{assert_same_state, each, event, list, pool, rolls},
 };
 
-/// T-17
 #[tokio::test]
 async fn undo_takes_back_an_action_with_all_that_it_set_off() {
     in_every_game(async |game| {
@@ -28,7 +27,6 @@ async fn undo_takes_back_an_action_with_all_that_it_set_off() {
     .await;
 }
 
-/// T-17
 #[tokio::test]
 async fn each_undo_goes_one_step_further_back() {
     in_every_game(async |game| {
@@ -56,7 +54,6 @@ async fn each_undo_goes_one_step_further_back() {
     .await;
 }
 
-/// T-17
 #[tokio::test]
 async fn undo_goes_to_any_version_and_reopens_its_prompt_under_a_new_id() {
     in_every_game(async |game| {
@@ -81,7 +78,6 @@ async fn undo_goes_to_any_version_and_reopens_its_prompt_under_a_new_id() {
     .await;
 }
 
-/// T-17
 #[tokio::test]
 async fn the_blow_that_ended_the_fight_can_be_undone() {
     in_every_game(async |game| {
@@ -111,7 +107,6 @@ async fn undo_frees_no_id_and_leaves_tokens_alone() {
     .await;
 }
 
-/// T-18
 #[tokio::test]
 async fn undo_is_no_free_reroll() {
     let mut fray = server().await;

@@ -4,18 +4,18 @@ use super::{
     readiness::{asking, may_pay},
     stated,
 };
-use crate::engine::{Code, Cost, Refusal, RollRequest, refusal};
-use crate::rulesets::shattered_wilds::{
-    Check, Plan,
-    about::NOT_IN_HAND,
-    action::Action,
-    creature::{HEROISM, INSPIRED},
-    dice::{self, DEFENSE, RESISTANCE},
-    map::Cover,
-    resolve::{Act, Frame, not_inspired},
-    sheet::Stat,
-    stated::Spend,
-    table::{Group, Kind},
+use crate::{
+    engine::primitives::{Code, Cost, Refusal, RollRequest, refusal},
+    rulesets::shattered_wilds::{
+        Check, Plan,
+        action::{Action, Spend},
+        catalog::{Group, Kind, NOT_IN_HAND},
+        combatant::{HEROISM, INSPIRED},
+        dice::{self, DEFENSE, RESISTANCE},
+        map::Cover,
+        resolve::{Act, Frame, not_inspired},
+        sheet::Stat,
+    },
 };
 
 /// The plan of such an answer; `None` for any other action.

@@ -1,19 +1,19 @@
 //! Judging attacks: the target, the weapon, and the spell's components.
 
 use super::{
-    Draft,
+    PlanBuilder,
     readiness::{asking, fit},
 };
-use crate::engine::{Code, Cost, Id, Name, Refusal, refusal};
-use crate::rulesets::shattered_wilds::{
-    Creature,
-    about::NOT_IN_HAND,
-    action::{Action, Wield},
-    creature::{AIMING, DISTRACTED, SP},
-    resolve::{Contest, Detail, Frame, Opening, What},
-    sheet::{Arms, ComponentKind, Mode, Sheet, Stat},
-    stated::Spell,
-    table::{Against, Kind, Trait},
+use crate::{
+    engine::primitives::{Code, Cost, Id, Name, Refusal, refusal},
+    rulesets::shattered_wilds::{
+        Combatant,
+        action::{Action, Spell, Wield},
+        catalog::{Against, Kind, NOT_IN_HAND, Trait},
+        combatant::{AIMING, DISTRACTED, SP},
+        resolve::{Contest, Detail, Frame, Opening, What},
+        sheet::{Arms, ComponentKind, Mode, Sheet, Stat},
+    },
 };
 
 /// The least that a spell must beat, however poor the defense.
@@ -47,8 +47,8 @@ pub fn best_arms(sheet: &Sheet, wield: Wield, melee: bool, distance: i32) -> Opt
     })
 }
 
-impl<'a> Draft<'a> {
-    pub(super) fn attack(&mut self, action: &Action) -> Result<(), Refusal> {
+impl<'a> PlanBuilder<'a> {
+    pub fn attack(&mut self, action: &Action) -> Result<(), Refusal> {
         let target = match action {
             Action::OpportunityAttack { target, attack, .. } => {
                 self.cost = Cost::default();
@@ -98,7 +98,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Makes this the melee attack that a Charge or an Opportunity Attack delivers, and adds its cost.
-    pub(super) fn turn_into(&mut self, attack: Option<Kind>) -> Result<(), Refusal> {
+    pub fn turn_into(&mut self, attack: Option<Kind>) -> Result<(), Refusal> {
         let attack = attack.unwrap_or(Kind::Strike);
         if !Kind::MELEE.contains(&attack) {
             return Err(Refusal::unknown("melee attack", attack.id(), Kind::MELEE.map(Kind::id))
@@ -145,10 +145,10 @@ impl<'a> Draft<'a> {
     }
 
     /// Picks the weapon, and with it the stat, the bonuses and the attack's own choices.
-    pub(super) fn arm(
+    pub fn arm(
         &mut self,
         action: &Action,
-        target: &Creature,
+        target: &Combatant,
         distance: i32,
     ) -> Result<(), Refusal> {
         let melee = self.act.what.has(Trait::Melee) || action.kind().has(Trait::Melee);
@@ -181,12 +181,7 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    pub(super) fn take_up(
-        &mut self,
-        wield: Wield,
-        melee: bool,
-        distance: i32,
-    ) -> Result<(), Refusal> {
+    pub fn take_up(&mut self, wield: Wield, melee: bool, distance: i32) -> Result<(), Refusal> {
         let actor = self.actor();
         let Some(arms) = best_arms(&actor.sheet, wield, melee, distance) else {
             let weapon = wield.weapon.map_or("weapon", |name| name);
@@ -260,7 +255,7 @@ impl<'a> Draft<'a> {
     }
 }
 
-fn to_disarm(target: &Creature, item: Option<&Name>) -> Result<Detail, Refusal> {
+fn to_disarm(target: &Combatant, item: Option<&Name>) -> Result<Detail, Refusal> {
     if target.sheet.in_hand().any(|held| item.is_none_or(|item| held.id == *item)) {
         return Ok(item.cloned().map_or(Detail::Nothing, Detail::Item));
     }

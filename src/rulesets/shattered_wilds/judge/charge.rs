@@ -1,22 +1,23 @@
 //! Judging a Charge: a straight run, and the melee attack at its end.
 
 use super::{
-    Draft,
+    PlanBuilder,
     attacks::matching_arms,
     moves::{budget, given_path, line},
 };
-use crate::engine::{Code, Refusal, refusal};
-use crate::rulesets::shattered_wilds::{
-    Creature,
-    about::BAD_PATH,
-    action::Action,
-    map::{Hex, Walker},
-    sheet::Stat,
-    table::Kind,
+use crate::{
+    engine::primitives::{Code, Refusal, refusal},
+    rulesets::shattered_wilds::{
+        Combatant,
+        action::Action,
+        catalog::{BAD_PATH, Kind},
+        map::{Hex, Walker},
+        sheet::Stat,
+    },
 };
 
-impl Draft<'_> {
-    pub(super) fn charge(&mut self, action: &Action) -> Result<(), Refusal> {
+impl PlanBuilder<'_> {
+    pub fn charge(&mut self, action: &Action) -> Result<(), Refusal> {
         let Action::Charge { target, attack, .. } = action else { return Ok(()) };
         let target = self.aim_at_enemy(target)?;
         self.turn_into(*attack)?;
@@ -43,7 +44,7 @@ impl Draft<'_> {
         &self,
         walker: &Walker,
         action: &Action,
-        target: &Creature,
+        target: &Combatant,
         goal: Hex,
     ) -> Result<Vec<Hex>, Refusal> {
         let (actor, way) = (self.actor(), action.way());

@@ -3,30 +3,32 @@
 mod answers;
 mod attacks;
 mod charge;
-mod deeds;
+mod house;
 mod moves;
 mod readiness;
 mod support;
 
 pub use attacks::best_arms;
-pub use deeds::*;
+pub use house::{check_house_action, house_test};
 pub use moves::budget;
 pub use readiness::{is_fired, ready};
 
 use super::{
-    Check, Creature, Plan,
-    action::Action,
-    creature::{AP, HEROISM},
+    Check, Combatant, Plan,
+    action::{Action, Situation, Spend},
+    catalog::{Group, Kind},
+    combatant::{AP, HEROISM},
     fighter::Preparation,
     map::Cover,
     resolve::{Act, What},
-    stated::{Situation, Spend},
-    table::{Group, Kind},
 };
-use crate::engine::{Code, Cost, Id, Occasion, Refusal, refusal};
+use crate::engine::{
+    judge::Occasion,
+    primitives::{Code, Cost, Id, Refusal, refusal},
+};
 
 /// An action on its way to becoming a plan.
-struct Draft<'a> {
+struct PlanBuilder<'a> {
     check: &'a Check<'a>,
     act: Act,
     cost: Cost,
@@ -41,18 +43,18 @@ pub fn check(check: &Check, action: &Action) -> Result<Plan, Refusal> {
     if kind == Kind::EndTurn {
         return Ok(Plan::end_of_turn());
     }
-    let mut draft = Draft::new(check, What::Rule(kind), kind.cost());
-    draft.act.situation = stated(check, action.situation())?;
+    let mut builder = PlanBuilder::new(check, What::Rule(kind), kind.cost());
+    builder.act.situation = stated(check, action.situation())?;
     match kind.row().group {
-        _ if kind == Kind::Charge => draft.charge(action)?,
-        Group::Movement => draft.movement(action)?,
-        Group::Attack => draft.attack(action)?,
-        _ => draft.support(action)?,
+        _ if kind == Kind::Charge => builder.charge(action)?,
+        Group::Movement => builder.movement(action)?,
+        Group::Attack => builder.attack(action)?,
+        _ => builder.support(action)?,
     }
     if is_fired(check) {
-        draft.use_prepaid(kind)?;
+        builder.use_prepaid(kind)?;
     }
-    draft.finish(kind.id(), action.spend())
+    builder.finish(kind.id(), action.spend())
 }
 
 /// Refuses what the map decides, and names of creatures that are not there.
@@ -84,7 +86,7 @@ fn stated(check: &Check, situation: Option<&Situation>) -> Result<Situation, Ref
     Ok(situation.clone())
 }
 
-impl<'a> Draft<'a> {
+impl<'a> PlanBuilder<'a> {
     fn new(check: &'a Check<'a>, what: What, cost: Cost) -> Self {
         let free = matches!(what, What::Rule(Kind::Release | Kind::AbandonPreparation));
         let on_turn = matches!(check.occasion, Occasion::Unprompted)
@@ -97,12 +99,12 @@ impl<'a> Draft<'a> {
         }
     }
 
-    fn actor(&self) -> &'a Creature {
+    fn actor(&self) -> &'a Combatant {
         self.check.actor
     }
 
     /// Makes another creature a target.
-    fn aim_at(&mut self, id: &Id) -> Result<&'a Creature, Refusal> {
+    fn aim_at(&mut self, id: &Id) -> Result<&'a Combatant, Refusal> {
         let target = self.check.combatant(id)?;
         if target.id == self.actor().id {
             return Err(refusal!(
@@ -115,7 +117,7 @@ impl<'a> Draft<'a> {
         Ok(target)
     }
 
-    fn aim_at_enemy(&mut self, id: &Id) -> Result<&'a Creature, Refusal> {
+    fn aim_at_enemy(&mut self, id: &Id) -> Result<&'a Combatant, Refusal> {
         let (target, actor) = (self.aim_at(id)?, self.actor());
         self.check.require(target.is_enemy_of(actor), || {
             refusal!(
@@ -129,7 +131,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Requires that the action can get at `target`.
-    fn reach(&self, target: &Creature) -> Result<(), Refusal> {
+    fn reach(&self, target: &Combatant) -> Result<(), Refusal> {
         let (state, actor) = (self.check.state, self.actor());
         let waived = self
             .act

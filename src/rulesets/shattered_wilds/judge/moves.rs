@@ -1,19 +1,20 @@
 //! Judging moves: how far each goes, and by which path.
 
-use super::Draft;
-use crate::engine::{Code, Cost, Id, Refusal, refusal};
-use crate::rulesets::shattered_wilds::{
-    Creature,
-    about::BAD_PATH,
-    action::{Action, Way},
-    creature::{AP, FRIGHTENED, IMMOBILIZED},
-    map::{Hex, Obstruction, Search, Walker, obstruction},
-    resolve::Route,
-    table::Kind,
+use super::PlanBuilder;
+use crate::{
+    engine::primitives::{Code, Cost, Id, Refusal, refusal},
+    rulesets::shattered_wilds::{
+        Combatant,
+        action::{Action, Way},
+        catalog::{BAD_PATH, Kind},
+        combatant::{AP, FRIGHTENED, IMMOBILIZED},
+        map::{Hex, Obstruction, Search, Walker, obstruction},
+        resolve::Route,
+    },
 };
 
 /// The movement that one action of this kind can use.
-pub fn budget(mover: &Creature, kind: Kind) -> i32 {
+pub fn budget(mover: &Combatant, kind: Kind) -> i32 {
     let movement = mover.sheet.movement();
     match kind {
         Kind::Stride => movement + i32::from(mover.game.banked),
@@ -27,8 +28,8 @@ pub fn budget(mover: &Creature, kind: Kind) -> i32 {
     }
 }
 
-impl Draft<'_> {
-    pub(super) fn movement(&mut self, action: &Action) -> Result<(), Refusal> {
+impl PlanBuilder<'_> {
+    pub fn movement(&mut self, action: &Action) -> Result<(), Refusal> {
         let (kind, actor) = (action.kind(), self.actor());
         if let Action::PassThrough { target, to, .. } = action {
             return self.pass_through(target, *to);
@@ -113,12 +114,7 @@ impl Draft<'_> {
     }
 
     /// Makes `path` the route if every step of it is allowed, and returns the movement that it uses.
-    pub(super) fn follow(
-        &mut self,
-        walker: &Walker,
-        kind: Kind,
-        path: Vec<Hex>,
-    ) -> Result<i32, Refusal> {
+    pub fn follow(&mut self, walker: &Walker, kind: Kind, path: Vec<Hex>) -> Result<i32, Refusal> {
         let (mut used, mut behind) = (0, None);
         for (from, to) in walker.legs(&path) {
             let into_grappler = kind == Kind::DragGrappler && behind.replace(from) == Some(to);
@@ -141,7 +137,7 @@ impl Draft<'_> {
     }
 
     /// Makes the route of a move without a map, and returns the movement that it uses.
-    pub(super) fn state_move(&mut self, kind: Kind, way: Way) -> Result<i32, Refusal> {
+    pub fn state_move(&mut self, kind: Kind, way: Way) -> Result<i32, Refusal> {
         if way.to.is_some() || way.path.is_some() {
             let refusal = refusal!(
                 Code::INVALID,
@@ -225,16 +221,12 @@ fn goes_nowhere() -> Refusal {
 }
 
 /// The hexes entered on the straight way from one hex to another, as far as a path can go.
-pub(super) fn line(from: Hex, to: Hex) -> Vec<Hex> {
+pub fn line(from: Hex, to: Hex) -> Vec<Hex> {
     from.axial().line_to(to.axial()).skip(1).take(1000).map(Hex::from).collect()
 }
 
 /// A path as submitted, less the hex that it starts on, which some map tools include.
-pub(super) fn given_path(
-    walker: &Walker,
-    path: &[Hex],
-    to: Option<Hex>,
-) -> Result<Vec<Hex>, Refusal> {
+pub fn given_path(walker: &Walker, path: &[Hex], to: Option<Hex>) -> Result<Vec<Hex>, Refusal> {
     let path = path.strip_prefix(&[walker.start]).unwrap_or(path);
     match path.last() {
         None => Err(goes_nowhere()),

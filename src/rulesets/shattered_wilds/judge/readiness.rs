@@ -1,12 +1,16 @@
 //! Whether this is the moment for a kind of action, and whether the actor is in a state for it.
 
-use crate::engine::{Code, Cost, Name, Occasion, Refusal, refusal};
-use crate::rulesets::shattered_wilds::{
-    Check,
-    about::CONCENTRATING,
-    creature::*,
-    resolve::{Frame, Opening, What},
-    table::{Kind, Trait},
+use crate::{
+    engine::{
+        judge::Occasion,
+        primitives::{Code, Cost, Name, Refusal, refusal},
+    },
+    rulesets::shattered_wilds::{
+        Check,
+        catalog::{CONCENTRATING, Kind, Trait},
+        combatant::{AP, BLINDED, DEAD, DISTRACTED, DISTRAUGHT, IMMOBILIZED, PRONE, SILENCED},
+        resolve::{Frame, Opening, What},
+    },
 };
 
 /// The frame whose window is being answered.

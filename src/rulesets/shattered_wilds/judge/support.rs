@@ -1,21 +1,22 @@
 //! Judging the Support, Heroic and Meta actions.
 
-use super::{Draft, readiness::asking};
-use crate::engine::{Code, Id, Name, Refusal, refusal};
-use crate::rulesets::shattered_wilds::{
-    about::NOT_IN_HAND,
-    action::Action,
-    creature::{AP, BLINDED, FRIGHTENED, HEROISM, INCAPACITATED, PRONE},
-    fighter::{Cue, Preparation},
-    resolve::{Detail, Frame},
-    sheet::{ItemTrait, MAX_ITEMS},
-    table::Kind,
+use super::{PlanBuilder, readiness::asking};
+use crate::{
+    engine::primitives::{Code, Id, Name, Refusal, refusal},
+    rulesets::shattered_wilds::{
+        action::Action,
+        catalog::{Kind, NOT_IN_HAND},
+        combatant::{AP, BLINDED, FRIGHTENED, HEROISM, INCAPACITATED, PRONE},
+        fighter::{Preparation, PreparedTrigger},
+        resolve::{Detail, Frame},
+        sheet::{ItemTrait, MAX_ITEMS},
+    },
 };
 
 const UNMET: Code = Code::REQUIREMENT_UNMET;
 
-impl Draft<'_> {
-    pub(super) fn support(&mut self, action: &Action) -> Result<(), Refusal> {
+impl PlanBuilder<'_> {
+    pub fn support(&mut self, action: &Action) -> Result<(), Refusal> {
         let (check, actor) = (self.check, self.actor());
         match action {
             Action::GetUp {} => self.needs(PRONE),
@@ -229,7 +230,7 @@ impl Draft<'_> {
         Ok(())
     }
 
-    fn prepare(&mut self, action: Kind, trigger: &Cue) -> Result<(), Refusal> {
+    fn prepare(&mut self, action: Kind, trigger: &PreparedTrigger) -> Result<(), Refusal> {
         if !action.can_be_prepared() {
             let refusal = refusal!(
                 UNMET,

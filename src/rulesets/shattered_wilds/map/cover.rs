@@ -3,8 +3,11 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Ground, Hex, Map, cross, dot};
-use crate::rulesets::shattered_wilds::{Creature, State};
+use super::{
+    Ground, Map,
+    hex::{Hex, cross, dot},
+};
+use crate::rulesets::shattered_wilds::{Combatant, State};
 
 /// How well a target is shielded: the attacker takes 0, -1, -3 or -6, or cannot attack at all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
@@ -38,7 +41,7 @@ impl Cover {
     }
 
     /// The cover that `target` has from `attacker` when the action states none.
-    pub fn between(state: &State, attacker: &Creature, target: &Creature) -> Self {
+    pub fn between(state: &State, attacker: &Combatant, target: &Combatant) -> Self {
         let relevant = target
             .conditions
             .iter()

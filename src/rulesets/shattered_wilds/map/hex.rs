@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::engine::primitives::Fact;
+
 /// How far from the origin a coordinate may lie.
 pub const EXTENT: i16 = 10_000;
 
@@ -31,7 +33,7 @@ impl std::fmt::Display for Hex {
     }
 }
 
-impl From<Hex> for crate::engine::Fact {
+impl From<Hex> for Fact {
     fn from(hex: Hex) -> Self {
         hex.to_string().as_str().into()
     }
@@ -63,12 +65,12 @@ impl Hex {
 }
 
 /// How far `b` lies to one side of the line along `a`, scaled by the length of `a`.
-pub(super) fn cross(a: hexx::Hex, b: hexx::Hex) -> i64 {
+pub fn cross(a: hexx::Hex, b: hexx::Hex) -> i64 {
     i64::from(a.x) * i64::from(b.y) - i64::from(a.y) * i64::from(b.x)
 }
 
 /// How far `b` lies along `a`, scaled by the length of `a`. Cube coordinates keep angles true.
-pub(super) fn dot(a: hexx::Hex, b: hexx::Hex) -> i64 {
+pub fn dot(a: hexx::Hex, b: hexx::Hex) -> i64 {
     let pairs = a.to_cubic_array().into_iter().zip(b.to_cubic_array());
     pairs.map(|(a, b)| i64::from(a) * i64::from(b)).sum()
 }

@@ -6,16 +6,17 @@ mod placing;
 mod search;
 mod steps;
 
+pub use cover::{COVER_CONDITIONS, Cover};
+pub use hex::Hex;
+pub use placing::{obstruction, place};
+pub use search::Search;
+pub use steps::{Obstruction, Walker};
+
 use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::ToSchema;
 
-pub use cover::*;
-pub use hex::*;
-pub use placing::*;
-pub use search::*;
-pub use steps::*;
-
-use crate::engine::{Code, Refusal, refusal};
+use self::hex::EXTENT;
+use crate::engine::primitives::{Code, Refusal, refusal};
 
 /// The battlefield. `{}` is flat, open ground without an edge.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -1,8 +1,10 @@
 //! Where a creature can stand.
 
-use super::{Ground, Hex, Map, Obstruction};
-use crate::engine::{Code, Id, Refusal, Side, refusal};
-use crate::rulesets::shattered_wilds::{State, about::BAD_POSITION};
+use super::{Ground, Map, hex::Hex, steps::Obstruction};
+use crate::{
+    engine::primitives::{Code, Id, Refusal, Side, refusal},
+    rulesets::shattered_wilds::{State, catalog::BAD_POSITION},
+};
 
 /// How far from its side's starting hex a creature without a position is put, at most.
 const SEARCH_RADIUS: u32 = 200;

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use super::{Hex, Walker};
+use super::{hex::Hex, steps::Walker};
 
 /// The most movement that a search covers, which bounds its time and memory.
 const MAX_BUDGET: i32 = 250;

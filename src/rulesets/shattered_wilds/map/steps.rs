@@ -1,8 +1,10 @@
 //! What one step costs a creature, what stops it, and whom it provokes.
 
-use super::{Ground, Hex, Map};
-use crate::engine::{Code, Id, Refusal, refusal};
-use crate::rulesets::shattered_wilds::{Creature, State, creature::FRIGHTENED, table::Kind};
+use super::{Ground, Map, hex::Hex};
+use crate::{
+    engine::primitives::{Code, Id, Refusal, refusal},
+    rulesets::shattered_wilds::{Combatant, State, catalog::Kind, combatant::FRIGHTENED},
+};
 
 /// What a leg of swimming or climbing counts as, when planning a route for several actions.
 const SLOW_LEG: i32 = 3;
@@ -71,12 +73,12 @@ pub struct Walker<'a> {
 
 impl<'a> Walker<'a> {
     /// `None` without a map.
-    pub fn new(state: &'a State, mover: &'a Creature, gait: Option<Kind>) -> Option<Self> {
+    pub fn new(state: &'a State, mover: &'a Combatant, gait: Option<Kind>) -> Option<Self> {
         let (map, start) = (state.map()?, mover.position?);
         let others = state.combatants().filter(|other| other.id != mover.id);
         let mut occupied: Vec<_> = others.clone().filter_map(|other| other.position).collect();
         occupied.sort_unstable();
-        let exempt = |other: &Creature| match gait {
+        let exempt = |other: &Combatant| match gait {
             Some(Kind::SideStep) => true,
             Some(Kind::Sneak) => mover.is_concealed_from(other),
             Some(Kind::DragGrappler) => mover.is_held_by(&other.id),

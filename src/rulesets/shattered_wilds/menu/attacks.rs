@@ -1,14 +1,15 @@
 //! Proposing attacks: one option for each way to make one, with the targets as its choices.
 
 use super::nearest;
-use crate::engine::Id;
-use crate::rulesets::shattered_wilds::{
-    Check, Creature, Menu,
-    action::Action,
-    map::Cover,
-    sheet::{Arms, ComponentKind, Mode},
-    stated::{Situation, Spell},
-    table::Kind,
+use crate::{
+    engine::primitives::Id,
+    rulesets::shattered_wilds::{
+        Check, Combatant, Menu,
+        action::{Action, Situation, Spell},
+        catalog::Kind,
+        map::Cover,
+        sheet::{Arms, ComponentKind, Mode},
+    },
 };
 
 pub fn propose(check: &Check, kind: Kind, menu: &mut Menu) {
@@ -60,7 +61,7 @@ pub fn propose(check: &Check, kind: Kind, menu: &mut Menu) {
 }
 
 /// Without a map, the ways to say who is near and what is in between.
-fn propose_situations(check: &Check, target: &Creature, enemies: &[&Creature], menu: &mut Menu) {
+fn propose_situations(check: &Check, target: &Combatant, enemies: &[&Combatant], menu: &mut Menu) {
     let none = Situation::default;
     let taunters = enemies
         .iter()

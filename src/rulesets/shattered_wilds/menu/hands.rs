@@ -1,7 +1,9 @@
 //! Proposing what to take in hand.
 
-use crate::engine::Name;
-use crate::rulesets::shattered_wilds::{Check, Creature, Menu, action::Action, sheet::Item};
+use crate::{
+    engine::primitives::Name,
+    rulesets::shattered_wilds::{Check, Combatant, Menu, action::Action, sheet::Item},
+};
 
 pub fn propose(check: &Check, menu: &mut Menu) {
     let actor = check.actor;
@@ -24,7 +26,7 @@ pub fn propose(check: &Check, menu: &mut Menu) {
 
 impl Action {
     /// Picks `item` up, and puts away whatever does not fit beside it.
-    pub fn pick_up(actor: &Creature, item: &Item) -> Self {
+    pub fn pick_up(actor: &Combatant, item: &Item) -> Self {
         Self::SheatheUnsheathe {
             hold: Some(kept_beside(actor, item)),
             pick_up: Some(vec![item.id.clone()]),
@@ -32,14 +34,14 @@ impl Action {
     }
 
     /// Draws `item`, and puts away whatever does not fit beside it.
-    pub fn draw(actor: &Creature, item: &Item) -> Self {
+    pub fn draw(actor: &Combatant, item: &Item) -> Self {
         let mut hold = kept_beside(actor, item);
         hold.push(item.id.clone());
         Self::SheatheUnsheathe { hold: Some(hold), pick_up: None }
     }
 }
 
-fn kept_beside(actor: &Creature, item: &Item) -> Vec<Name> {
+fn kept_beside(actor: &Combatant, item: &Item) -> Vec<Name> {
     let fitting = actor.sheet.in_hand().filter(|held| held.hands() + item.hands() <= 2);
     fitting
         .min_by_key(|held| held.shield.is_none())

@@ -5,15 +5,15 @@ mod hands;
 mod moves;
 
 use super::{
-    Check, Creature, Menu,
+    Check, Combatant, Menu,
     action::Action,
-    creature::INSPIRED,
-    fighter::Cue,
+    catalog::{Group, Kind},
+    combatant::INSPIRED,
+    fighter::PreparedTrigger,
     judge::ready,
     resolve::{Frame, Opening, extra_attributes},
-    table::{Group, Kind},
 };
-use crate::engine::Occasion;
+use crate::engine::{judge::Occasion, primitives::Id};
 
 /// How many lower values Decrease Initiative offers.
 const LOWER_INITIATIVES: i32 = 30;
@@ -36,7 +36,7 @@ pub fn menu(check: &Check, menu: &mut Menu) {
 }
 
 /// The others on one side, those still standing and nearest first.
-pub fn nearest<'a>(check: &Check<'a>, enemies: bool) -> Vec<&'a Creature> {
+pub fn nearest<'a>(check: &Check<'a>, enemies: bool) -> Vec<&'a Combatant> {
     let actor = check.actor;
     let mut others: Vec<_> = check
         .state
@@ -89,8 +89,12 @@ fn propose(check: &Check, kind: Kind, menu: &mut Menu) {
 }
 
 fn propose_preparing(menu: &mut Menu) {
-    let described = Cue::Described { description: "When the GM says so".into() };
-    for trigger in [Cue::Approach { who: None, within: 1 }, Cue::Attack { who: None }, described] {
+    let described = PreparedTrigger::Described { description: "When the GM says so".into() };
+    for trigger in [
+        PreparedTrigger::Approach { who: None, within: 1 },
+        PreparedTrigger::Attack { who: None },
+        described,
+    ] {
         let (attacks, rest): (Vec<_>, Vec<_>) = Kind::all()
             .filter(|kind| kind.can_be_prepared())
             .partition(|kind| kind.row().group == Group::Attack);
@@ -128,7 +132,7 @@ fn propose_answer(check: &Check, frame: &Frame, kind: Kind, menu: &mut Menu) {
 }
 
 impl Action {
-    pub fn opportunity_attack(target: Option<crate::engine::Id>, attack: Kind) -> Self {
+    pub fn opportunity_attack(target: Option<Id>, attack: Kind) -> Self {
         let attack = Some(attack);
         Self::OpportunityAttack {
             target,

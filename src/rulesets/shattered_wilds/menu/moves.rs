@@ -1,16 +1,21 @@
 //! Proposing moves: each hex in reach, with its cost and whom the way there provokes.
 
 use super::nearest;
-use crate::engine::{self, Cost, Variant};
-use crate::rulesets::shattered_wilds::{
-    Check, Menu,
-    action::Action,
-    creature::AP,
-    fighter::Preparation,
-    judge::{budget, is_fired},
-    map::{Hex, Search, Walker},
-    stated::Situation,
-    table::Kind,
+use crate::{
+    engine::{
+        self,
+        judge::Variant,
+        primitives::{Cost, Id},
+    },
+    rulesets::shattered_wilds::{
+        Check, Menu,
+        action::{Action, Situation},
+        catalog::Kind,
+        combatant::AP,
+        fighter::Preparation,
+        judge::{budget, is_fired},
+        map::{Hex, Search, Walker},
+    },
 };
 
 /// The most hexes that one option lists, nearest first. Farther ones can still be submitted.
@@ -55,7 +60,7 @@ fn on_map(check: &Check, kind: Kind, walker: &Walker, menu: &mut Menu) {
         );
     }
     let variant = |(hex, used): (Hex, i32)| Variant {
-        action: engine::Action::Game(Action::moving(kind, Some(hex), None, None)),
+        action: engine::model::Action::Game(Action::moving(kind, Some(hex), None, None)),
         cost: Cost::of(AP, if fired { 0 } else { price(used) }),
         movement: Some(used),
         provokes: walker.provoked_along(&search.path_to(hex)),
@@ -81,7 +86,7 @@ fn stated(check: &Check, kind: Kind, menu: &mut Menu) {
 
 fn pass_through(check: &Check, menu: &mut Menu) {
     let enemies = nearest(check, true);
-    let pass = |target: &engine::Id, to| Action::PassThrough {
+    let pass = |target: &Id, to| Action::PassThrough {
         target: target.clone(),
         to,
         spend: None,

@@ -4,10 +4,10 @@ use super::turn::enemies;
 use crate::rulesets::shattered_wilds::{
     Check,
     action::Action,
-    creature::AP,
+    catalog::Kind,
+    combatant::AP,
     judge::budget,
     map::{Hex, Search, Walker},
-    table::Kind,
 };
 
 /// How much longer than the straight way a route is looked for.

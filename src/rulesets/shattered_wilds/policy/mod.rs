@@ -6,12 +6,12 @@ mod turn;
 use super::{
     Check,
     action::Action,
-    creature::{AP, HEROISM, INSPIRED, SP, VP, pool_of},
+    catalog::Kind,
+    combatant::{AP, HEROISM, INSPIRED, SP, VP, pool_of},
     resolve::{Act, Frame, Opening},
     sheet::Stat,
-    table::Kind,
 };
-use crate::engine::Occasion;
+use crate::engine::judge::Occasion;
 
 pub fn policy(check: &Check) -> Option<Action> {
     let frame = match check.occasion {

@@ -2,14 +2,13 @@
 
 use super::{advance::advance, has_odd_point, plain};
 use crate::rulesets::shattered_wilds::{
-    Check, Creature,
-    action::{Action, Wield},
-    creature::*,
+    Check, Combatant,
+    action::{Action, Spell, Wield},
+    catalog::Kind,
+    combatant::{AP, FP, IMMOBILIZED, OFF_GUARD, PRONE, SP, VP, pool_of},
     judge::best_arms,
     map::Cover,
     sheet::{Arms, Item, Mode},
-    stated::Spell,
-    table::Kind,
 };
 
 /// A shot with a worse modifier than this is not worth taking while there are AP to close in with.
@@ -17,7 +16,7 @@ const POOR_SHOT: i32 = -2;
 
 /// An enemy, and the best way to get at it from here.
 struct Chance<'a> {
-    enemy: &'a Creature,
+    enemy: &'a Combatant,
     arms: Arms,
     modifier: i32,
 }
@@ -38,7 +37,7 @@ pub fn choose(check: &Check) -> Option<Action> {
         .or_else(|| if chance.is_none() { advance(check) } else { None })
 }
 
-pub(super) fn enemies<'a>(check: &Check<'a>) -> impl Iterator<Item = &'a Creature> {
+pub fn enemies<'a>(check: &Check<'a>) -> impl Iterator<Item = &'a Combatant> {
     let actor = check.actor;
     check.state.combatants().filter(move |other| {
         other.is_enemy_of(actor) && !other.is_down() && !other.is_concealed_from(actor)

@@ -2,13 +2,19 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Contest, Frame, Opening, Route, Stage};
-use crate::engine::{Id, Label, Name, Term, house::Deed};
-use crate::rulesets::shattered_wilds::{
-    fighter::Preparation,
-    sheet::{Arms, ComponentKind},
-    stated::Situation,
-    table::{Group, Kind, Trait},
+use super::{Frame, contest::Contest, stages::Stage, travel::Route, windows::Opening};
+use crate::{
+    engine::{
+        model::HouseAction,
+        primitives::{Id, Label, Name, Term},
+    },
+    rulesets::shattered_wilds::{
+        action::Situation,
+        catalog::{Group, Kind, Trait},
+        combatant::VP,
+        fighter::Preparation,
+        sheet::{Arms, ComponentKind},
+    },
 };
 
 /// The trait that makes a house rule's action a move.
@@ -42,7 +48,7 @@ pub struct Act {
 pub enum What {
     /// For a Charge or an Opportunity Attack, the attack that it makes.
     Rule(Kind),
-    House(Box<Deed>),
+    House(Box<HouseAction>),
 }
 
 /// The choices that only some actions have.
@@ -158,7 +164,7 @@ impl Act {
     /// Whether its cost may have emptied this pool.
     pub fn draws_on(&self, pool: &str) -> bool {
         match &self.what {
-            What::Rule(Kind::Run) => pool == crate::rulesets::shattered_wilds::creature::VP,
+            What::Rule(Kind::Run) => pool == VP,
             What::Rule(kind) => kind.price(pool) > 0,
             What::House(deed) => deed.cost.get(pool) > 0,
         }

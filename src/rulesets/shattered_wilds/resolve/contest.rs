@@ -2,16 +2,20 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Act;
-use crate::engine::{Id, Input, RollRequest, Term, Verdict};
-use crate::rulesets::shattered_wilds::{
-    Cx,
-    about::{FAILURE, SUCCESS},
-    creature::CONCEALED,
-    dice::{self, ATTACK, CHECK, DEFENSE, RESISTANCE, Score},
-    sheet::Stat,
-    stated::{Situation, Spend},
-    table::{Against, Kind, Test},
+use super::act::Act;
+use crate::{
+    engine::{
+        model::{Input, Verdict},
+        primitives::{Id, RollRequest, Term},
+    },
+    rulesets::shattered_wilds::{
+        Cx,
+        action::{Situation, Spend},
+        catalog::{Against, FAILURE, Kind, SUCCESS, Test},
+        combatant::CONCEALED,
+        dice::{self, ATTACK, CHECK, DEFENSE, RESISTANCE, Score},
+        sheet::Stat,
+    },
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -93,7 +97,7 @@ impl Act {
         Some(dice::request(&self.actor, purpose, added))
     }
 
-    pub(super) fn find_rivals(&mut self, cx: &mut Cx) {
+    pub fn find_rivals(&mut self, cx: &mut Cx) {
         let Some(actor) = cx.get(&self.actor) else { return };
         let ids = match self.kind() {
             Some(Kind::Hide) => {
@@ -123,7 +127,7 @@ impl Act {
         }
     }
 
-    pub(super) fn requests(&self) -> Option<Vec<RollRequest>> {
+    pub fn requests(&self) -> Option<Vec<RollRequest>> {
         let contest = self.contest.as_ref().filter(|contest| contest.is_rolled())?;
         let purpose = if self.realm().is_some() { DEFENSE } else { RESISTANCE };
         let theirs =
@@ -131,7 +135,7 @@ impl Act {
         Some(self.request(contest.added).into_iter().chain(theirs).collect())
     }
 
-    pub(super) fn read_dice(&mut self, input: &Input, cx: &mut Cx) {
+    pub fn read_dice(&mut self, input: &Input, cx: &mut Cx) {
         let (Input::Rolled(throws), Some(mut contest)) = (input, self.contest.take()) else {
             return;
         };
@@ -155,19 +159,19 @@ impl Act {
     }
 
     /// Those who resisted and lost.
-    pub(super) fn beaten(&self) -> impl Iterator<Item = &Id> {
+    pub fn beaten(&self) -> impl Iterator<Item = &Id> {
         let resisters = self.contest.iter().flat_map(Contest::resisters);
         resisters.filter(|rival| self.shifts_against(Some(rival)).is_some()).map(|rival| &rival.id)
     }
 
-    pub(super) fn karmic_requests(&self) -> Option<Vec<RollRequest>> {
+    pub fn karmic_requests(&self) -> Option<Vec<RollRequest>> {
         let karmic = self.rivals().filter(|rival| rival.karmic);
         let requests: Vec<_> =
             karmic.map(|rival| dice::request(&rival.id, RESISTANCE, Spend::default())).collect();
         (!requests.is_empty()).then_some(requests)
     }
 
-    pub(super) fn read_karmic_dice(&mut self, input: &Input, cx: &mut Cx) {
+    pub fn read_karmic_dice(&mut self, input: &Input, cx: &mut Cx) {
         for rival in self
             .contest
             .iter_mut()
@@ -183,13 +187,13 @@ impl Act {
         }
     }
 
-    pub(super) fn rivals(&self) -> impl Iterator<Item = &Rival> {
+    pub fn rivals(&self) -> impl Iterator<Item = &Rival> {
         self.contest.iter().flat_map(|contest| &contest.rivals)
     }
 
     /// The shifts of a success against one rival, or against the DC alone; `None` for a failure.
     /// An action that took no roll has succeeded.
-    pub(super) fn shifts_against(&self, rival: Option<&Rival>) -> Option<i32> {
+    pub fn shifts_against(&self, rival: Option<&Rival>) -> Option<i32> {
         let Some(contest) = self.contest.as_ref().filter(|contest| contest.is_rolled()) else {
             return Some(0);
         };
@@ -204,16 +208,16 @@ impl Act {
     }
 
     /// How it went against its first rival. A Sneak moves whoever spots it.
-    pub(super) fn shifts(&self) -> Option<i32> {
+    pub fn shifts(&self) -> Option<i32> {
         if self.is(Kind::Sneak) { Some(0) } else { self.shifts_against(self.rivals().next()) }
     }
 
-    pub(super) fn outcome(&self) -> &'static str {
+    pub fn outcome(&self) -> &'static str {
         if self.shifts().is_some() { SUCCESS } else { FAILURE }
     }
 
     /// Logs one verdict for each rival, or one in all if there is none.
-    pub(super) fn log_verdicts(&self, cx: &mut Cx) {
+    pub fn log_verdicts(&self, cx: &mut Cx) {
         let contest = self.contest.as_ref();
         let total = contest.and_then(|contest| contest.score).map(|score| score.total);
         if total.is_none() && self.kind().is_some() {

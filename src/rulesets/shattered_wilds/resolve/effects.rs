@@ -1,12 +1,27 @@
 //! What each action does once its dice are final.
 
 use super::{
-    Act, Detail, Frame, Harm, What, bank, fall_if_empty, gear, lose_preparation, relocate, revive,
-    settle_all,
+    Frame,
+    act::{Act, Detail, What},
+    fallout::{fall_if_empty, revive, settle_all},
+    gear,
+    harm::Harm,
+    initiative::lower_initiative,
+    prepared::lose_preparation,
+    travel::{bank, relocate},
 };
-use crate::engine::{Boundary, Condition, Id, Until};
-use crate::rulesets::shattered_wilds::{
-    Cx, Next, creature::*, event::Event, map::obstruction, table::Kind, turns,
+use crate::{
+    engine::primitives::{Boundary, Condition, Id, Until},
+    rulesets::shattered_wilds::{
+        Cx, Next,
+        catalog::Kind,
+        combatant::{
+            AIMING, CONCEALED, DISTRACTED, DISTRAUGHT, FP, FRIGHTENED, IMMOBILIZED, INSPIRED,
+            OFF_GUARD, PRONE, SP, VITALS, VP, pool_of,
+        },
+        event::Event,
+        map::obstruction,
+    },
 };
 
 impl Act {
@@ -24,13 +39,13 @@ impl Act {
         Some((pool, base + self.shifts()?)).filter(|(_, amount)| *amount > 0)
     }
 
-    pub(super) fn settle(&self, cx: &mut Cx) -> Option<Next> {
+    pub fn settle(&self, cx: &mut Cx) -> Option<Next> {
         self.log_verdicts(cx);
         let (pool, amount) = self.damage()?;
         Some(Next::Call(Frame::Harm(Harm::new(self.target()?, pool, amount, &self.what.name()))))
     }
 
-    pub(super) fn take_effect(&self, cx: &mut Cx) -> Option<Next> {
+    pub fn take_effect(&self, cx: &mut Cx) -> Option<Next> {
         let target = self.target().filter(|id| cx.get(id).is_some());
         if let Some(kind) = self.kind() {
             self.regardless(kind, target, cx);
@@ -47,9 +62,9 @@ impl Act {
             cx.end_condition(&self.actor, CONCEALED, "attacked");
         }
         match &self.what {
-            What::House(deed) => {
-                Some(Next::Effects(deed.aftermath(self.outcome(), self.shifts().unwrap_or(0))))
-            }
+            What::House(deed) => Some(Next::Effects(
+                deed.pending_effects(self.outcome(), self.shifts().unwrap_or(0)),
+            )),
             What::Rule(_) => self.history_question().map(Next::Rule),
         }
     }
@@ -86,7 +101,7 @@ impl Act {
                 gear::set_empty(cx, &self.actor, item, false)
             }
             Detail::Hands { hold, pick_up } => gear::rearrange(cx, &self.actor, hold, pick_up),
-            Detail::Initiative(value) => turns::lower_initiative(cx, &self.actor, *value),
+            Detail::Initiative(value) => lower_initiative(cx, &self.actor, *value),
             Detail::Prepare(held)
                 if held.trigger.who().is_some_and(|who| cx.get(who).is_none()) =>
             {

@@ -1,9 +1,17 @@
 //! What follows from pools, conditions and positions: falling, rising, dying and letting go.
 
-use super::{Frame, bank, lose_preparation};
-use crate::engine::{Condition, Id};
-use crate::rulesets::shattered_wilds::{
-    Creature, Cx, creature::*, event::Event, map::COVER_CONDITIONS,
+use super::{Frame, prepared::lose_preparation, travel::bank};
+use crate::{
+    engine::primitives::{Condition, Id},
+    rulesets::shattered_wilds::{
+        Combatant, Cx,
+        combatant::{
+            AP, BLESSED, CONCEALED, DEAD, DISTRACTED, EXHAUSTION, FATAL_EXHAUSTION, FEAR_INACTIVE,
+            FRIGHTENED, IMMOBILIZED, INCAPACITATED, PRONE, SURPRISED, VITALS, VP,
+        },
+        event::Event,
+        map::COVER_CONDITIONS,
+    },
 };
 
 /// Brings everyone into line. A pool that a running action has been paid from may yet be refilled,
@@ -86,7 +94,7 @@ fn widen(cx: &mut Cx, id: &Id) -> Option<()> {
 }
 
 fn settle(cx: &mut Cx, id: &Id) -> Option<()> {
-    let holds = |cx: &Cx, test: fn(&Creature) -> bool| cx.get(id).is_some_and(test);
+    let holds = |cx: &Cx, test: fn(&Combatant) -> bool| cx.get(id).is_some_and(test);
     if holds(cx, |c| c.game.drained && !c.has(DEAD) && VITALS.iter().all(|pool| c.value(pool) > 0))
     {
         revive(cx, id);

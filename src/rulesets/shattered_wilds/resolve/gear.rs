@@ -1,12 +1,14 @@
 //! Items changing hands: drawn, shot empty, thrown, knocked loose and picked up.
 
-use super::{Act, Detail};
-use crate::engine::{Id, Name};
-use crate::rulesets::shattered_wilds::{
-    Cx,
-    event::Event,
-    map::Hex,
-    sheet::{ItemTrait, MAX_ITEMS, Mode, UNARMED, free_id},
+use super::act::{Act, Detail};
+use crate::{
+    engine::primitives::{Id, Name},
+    rulesets::shattered_wilds::{
+        Cx,
+        event::Event,
+        map::Hex,
+        sheet::{ItemTrait, MAX_ITEMS, Mode, UNARMED, free_id},
+    },
 };
 
 pub fn set_empty(cx: &mut Cx, id: &Id, item: &Name, empty: bool) {

@@ -2,9 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Opening;
-use crate::engine::{Id, Name};
-use crate::rulesets::shattered_wilds::{Cx, Next, creature::VP, event::Event};
+use super::windows::Opening;
+use crate::{
+    engine::primitives::{Id, Name},
+    rulesets::shattered_wilds::{Cx, Next, combatant::VP, event::Event},
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Harm {

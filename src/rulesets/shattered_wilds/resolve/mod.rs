@@ -6,6 +6,7 @@ mod effects;
 mod fallout;
 mod gear;
 mod harm;
+mod initiative;
 mod modifiers;
 mod prepared;
 mod rulings;
@@ -14,20 +15,20 @@ mod targeting;
 mod travel;
 mod windows;
 
+pub use act::{Act, Detail, What};
+pub use contest::Contest;
+pub use fallout::reconcile;
+pub use harm::Harm;
+pub use modifiers::{extra_attributes, not_inspired};
+pub use prepared::{Signal, lose_preparation};
+pub use travel::{Route, bank};
+pub use windows::Opening;
+
 use serde::{Deserialize, Serialize};
 
-pub use act::*;
-pub use contest::*;
-pub use fallout::*;
-pub use harm::*;
-pub use modifiers::*;
-pub use prepared::*;
-pub use stages::*;
-pub use travel::*;
-pub use windows::*;
-
-use super::{Cx, Next, turns};
-use crate::engine::{Id, Input};
+use self::initiative::roll_initiative;
+use super::{Cx, Next};
+use crate::engine::{model::Input, primitives::Id};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -45,9 +46,7 @@ impl Frame {
             Self::Act(act) => act.step(input, cx),
             Self::Harm(harm) => harm.step(cx),
             Self::Signal(signal) => signal.step(input, cx),
-            Self::Initiative(newcomer) => {
-                Some(turns::roll_initiative(newcomer.as_ref(), input, cx))
-            }
+            Self::Initiative(newcomer) => Some(roll_initiative(newcomer.as_ref(), input, cx)),
         }
     }
 

@@ -2,19 +2,24 @@
 
 use std::cmp::Reverse;
 
-use super::{Act, Contest, Detail};
-use crate::engine::{Code, Id, Refusal, Term, refusal};
-use crate::rulesets::shattered_wilds::{
-    Creature, Cx, State,
-    creature::{BLINDED, DISTRAUGHT, FRIGHTENED, HEROISM, IMMOBILIZED, INSPIRED, OFF_GUARD},
-    dice::{defense_terms, penalty, stat_term},
-    sheet::{Stat, Tier},
-    stated::Spend,
-    table::{Against, Kind},
+use super::{
+    act::{Act, Detail},
+    contest::Contest,
+};
+use crate::{
+    engine::primitives::{Code, Id, Refusal, Term, refusal},
+    rulesets::shattered_wilds::{
+        Combatant, Cx, State,
+        action::Spend,
+        catalog::{Against, Kind},
+        combatant::{BLINDED, DISTRAUGHT, FRIGHTENED, HEROISM, IMMOBILIZED, INSPIRED, OFF_GUARD},
+        dice::{defense_terms, penalty, stat_term},
+        sheet::{Stat, Tier},
+    },
 };
 
 /// The attributes that an Extra Die on `skill` can name, best first.
-pub fn extra_attributes(skill: Stat, roller: &Creature) -> Vec<Stat> {
+pub fn extra_attributes(skill: Stat, roller: &Combatant) -> Vec<Stat> {
     let others =
         Stat::all().filter(|stat| stat.tier() == Tier::Attribute && Some(*stat) != skill.parent());
     let mut attributes: Vec<_> = others.collect();
@@ -34,14 +39,14 @@ pub fn not_inspired(id: &Id) -> Refusal {
 }
 
 /// A stat, less what being Blinded takes from it.
-pub(super) fn stat_terms(roller: &Creature, stat: Stat) -> Vec<Term> {
+pub fn stat_terms(roller: &Combatant, stat: Stat) -> Vec<Term> {
     let blind =
         penalty(roller, BLINDED, -6).filter(|_| matches!(stat, Stat::Perception | Stat::Awareness));
     std::iter::once(stat_term(roller, stat)).chain(blind).collect()
 }
 
 impl Spend {
-    pub fn heroism(self, spender: &Creature) -> i32 {
+    pub fn heroism(self, spender: &Combatant) -> i32 {
         i32::from(self.extra_die.is_some()) * Kind::ExtraDie.price(HEROISM)
             + i32::from(self.luck_die) * spender.luck_die_price()
     }
@@ -60,7 +65,7 @@ impl Act {
     }
 
     /// Why `spend` cannot be added to its check, the price aside.
-    pub fn refuses(&self, spender: &Creature, spend: Spend) -> Option<Refusal> {
+    pub fn refuses(&self, spender: &Combatant, spend: Spend) -> Option<Refusal> {
         let (code, action) = (Code::REQUIREMENT_UNMET, &self.what.name());
         let dice = spend.luck_die || spend.extra_die.is_some();
         let Some(Contest { stat, added, .. }) =
@@ -106,7 +111,7 @@ impl Act {
     }
 
     /// Pays for each thing declared with the action that is still allowed.
-    pub(super) fn pay_for_wanted(&mut self, cx: &mut Cx) {
+    pub fn pay_for_wanted(&mut self, cx: &mut Cx) {
         let Some(wanted) = self
             .contest
             .as_ref()
@@ -131,7 +136,7 @@ impl Act {
         }
     }
 
-    pub(super) fn add_to_roll(&mut self, spend: Spend, cx: &mut Cx) {
+    pub fn add_to_roll(&mut self, spend: Spend, cx: &mut Cx) {
         if spend.inspiration {
             let bonus = take_inspiration(cx, &self.actor);
             self.add_bonus(INSPIRED, bonus);
@@ -142,12 +147,7 @@ impl Act {
     }
 
     /// The modifiers of the actor's roll, as things stand when the dice fall.
-    pub(super) fn own_terms(
-        &self,
-        contest: &Contest,
-        state: &State,
-        actor: &Creature,
-    ) -> Vec<Term> {
+    pub fn own_terms(&self, contest: &Contest, state: &State, actor: &Combatant) -> Vec<Term> {
         let mut terms = stat_terms(actor, contest.stat);
         terms.extend(contest.bonuses.iter().cloned());
         if let Some(target) = self.target().and_then(|id| state.get(id)) {
@@ -167,7 +167,7 @@ impl Act {
         terms
     }
 
-    fn distance_terms(&self, state: &State, actor: &Creature, target: &Creature) -> Vec<Term> {
+    fn distance_terms(&self, state: &State, actor: &Combatant, target: &Combatant) -> Vec<Term> {
         let distance = self.distance(actor, target);
         if self.is(Kind::SpellAttack) {
             return vec![Term::new("range", -3 * ((distance - 1) / actor.sheet.influence_range()))];
@@ -189,7 +189,7 @@ impl Act {
 }
 
 impl Contest {
-    pub(super) fn resisting_terms(&self, rival: &Creature) -> Vec<Term> {
+    pub fn resisting_terms(&self, rival: &Combatant) -> Vec<Term> {
         let better = |a, b| if rival.sheet.modifier(b) > rival.sheet.modifier(a) { b } else { a };
         let realm = match self.against {
             Some(Against::Realm(realm)) => realm,

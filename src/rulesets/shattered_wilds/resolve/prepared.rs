@@ -2,23 +2,27 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Opening, modifiers::stat_terms};
-use crate::engine::{Id, Input, Term, Verdict};
-use crate::rulesets::shattered_wilds::{
-    Creature, Cx, Next, State,
-    about::{FAILURE, SUCCESS},
-    dice::{self, RESISTANCE},
-    event::Event,
-    fighter::{Cue, Reflex},
-    stated::Spend,
-    table::Kind,
+use super::{modifiers::stat_terms, windows::Opening};
+use crate::{
+    engine::{
+        model::{Input, Verdict},
+        primitives::{Id, Term},
+    },
+    rulesets::shattered_wilds::{
+        Combatant, Cx, Next, State,
+        action::Spend,
+        catalog::{FAILURE, Kind, SUCCESS},
+        dice::{self, RESISTANCE},
+        event::Event,
+        fighter::{PreparedTrigger, Reflex},
+    },
 };
 
 /// Those who hold an action for `subject`, with a trigger that is `met`, highest initiative first.
 pub fn watchers(
     state: &State,
-    subject: &Creature,
-    met: impl Fn(&Cue, &Creature) -> bool,
+    subject: &Combatant,
+    met: impl Fn(&PreparedTrigger, &Combatant) -> bool,
 ) -> Vec<Id> {
     state.in_order(|holder| {
         holder.game.prepared.as_ref().is_some_and(|held| {

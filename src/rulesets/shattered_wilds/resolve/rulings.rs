@@ -1,12 +1,14 @@
 //! What only the GM can decide about an action.
 
-use super::{Act, Detail};
-use crate::engine::{Input, Question};
-use crate::rulesets::shattered_wilds::{
-    Cx, Next, State,
-    creature::{FEAR_INACTIVE, FRIGHTENED, HEROISM},
-    fighter::{Cue, Preparation, Reflex},
-    table::Kind,
+use super::act::{Act, Detail};
+use crate::{
+    engine::model::{Input, Question},
+    rulesets::shattered_wilds::{
+        Cx, Next, State,
+        catalog::Kind,
+        combatant::{FEAR_INACTIVE, FRIGHTENED, HEROISM},
+        fighter::{Preparation, PreparedTrigger, Reflex},
+    },
 };
 
 const MEDIUM_DC: i32 = 20;
@@ -16,12 +18,15 @@ fn with_dc(topic: &str, choices: &[&str]) -> Question {
 }
 
 impl Act {
-    pub(super) fn question(&self, state: &State) -> Option<Question> {
+    pub fn question(&self, state: &State) -> Option<Question> {
         match &self.detail {
             Detail::History { fact, .. } => {
                 Some(with_dc("write_history", &["accept", "decline"]).about(fact))
             }
-            Detail::Prepare(Preparation { trigger: Cue::Described { description }, .. }) => {
+            Detail::Prepare(Preparation {
+                trigger: PreparedTrigger::Described { description },
+                ..
+            }) => {
                 let choices = ["no_check", "iq", "memory", "perception", "awareness", "intuition"];
                 Some(with_dc("described_trigger", &choices).about(description))
             }
@@ -44,7 +49,7 @@ impl Act {
             && height().abs() > state.settings().easy_climb.into()
     }
 
-    pub(super) fn hear_ruling(&mut self, input: &Input, cx: &mut Cx) -> Option<Next> {
+    pub fn hear_ruling(&mut self, input: &Input, cx: &mut Cx) -> Option<Next> {
         let Input::Ruled { choice, amount } = input else { return None };
         match (&mut self.detail, &**choice) {
             (Detail::History { heroism, .. }, "decline") => {
@@ -74,7 +79,7 @@ impl Act {
     }
 
     /// The GM's pick of what a Write History achieves. The default follows the roll.
-    pub(super) fn history_question(&self) -> Option<Question> {
+    pub fn history_question(&self) -> Option<Question> {
         let Detail::History { fact, .. } = &self.detail else { return None };
         let mut choices = ["nothing", "weakened_fact", "fact", "fact_and_perk"];
         choices.rotate_left(self.shifts().map_or(0, |shifts| if shifts > 0 { 3 } else { 2 }));

@@ -3,13 +3,19 @@
 use serde::{Deserialize, Serialize};
 use strum::FromRepr;
 
-use super::{Act, Opening, What, bank};
-use crate::engine::{Input, Timing};
-use crate::rulesets::shattered_wilds::{
-    Cx, Next,
-    creature::{AIMING, CONCEALED},
-    event::Event,
-    table::Kind,
+use super::{
+    act::{Act, What},
+    travel::bank,
+    windows::Opening,
+};
+use crate::{
+    engine::{model::Input, rules::Timing},
+    rulesets::shattered_wilds::{
+        Cx, Next,
+        catalog::Kind,
+        combatant::{AIMING, CONCEALED},
+        event::Event,
+    },
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, FromRepr)]

@@ -1,13 +1,14 @@
 //! Who can be reached by an action, and whether it can still go ahead after an interruption.
 
-use super::{Act, Detail, What};
-use crate::engine::{Code, Refusal, refusal};
-use crate::rulesets::shattered_wilds::{
-    Creature, State,
-    about::NO_LINE_OF_SIGHT,
-    creature::{DISTRACTED, INCAPACITATED},
-    map::Cover,
-    table::{Kind, Trait},
+use super::act::{Act, Detail, What};
+use crate::{
+    engine::primitives::{Code, Refusal, refusal},
+    rulesets::shattered_wilds::{
+        Combatant, State,
+        catalog::{Kind, NO_LINE_OF_SIGHT, Trait},
+        combatant::{DISTRACTED, INCAPACITATED},
+        map::Cover,
+    },
 };
 
 /// Why a creature cannot be an action's target.
@@ -20,7 +21,7 @@ pub enum Flaw {
 }
 
 impl Flaw {
-    pub fn refusal(self, act: &Act, target: &Creature) -> Refusal {
+    pub fn refusal(self, act: &Act, target: &Combatant) -> Refusal {
         let (actor, target) = (&act.actor, &target.id);
         match self {
             Self::Down => refusal!(
@@ -63,7 +64,7 @@ impl Flaw {
 
 impl Act {
     /// Hexes to `target`, from where a Charge will end.
-    pub fn distance(&self, actor: &Creature, target: &Creature) -> i32 {
+    pub fn distance(&self, actor: &Combatant, target: &Combatant) -> i32 {
         let end = self
             .route
             .as_ref()
@@ -76,12 +77,12 @@ impl Act {
         )
     }
 
-    pub fn cover(&self, state: &State, actor: &Creature, target: &Creature) -> Cover {
+    pub fn cover(&self, state: &State, actor: &Combatant, target: &Combatant) -> Cover {
         self.situation.cover.unwrap_or_else(|| Cover::between(state, actor, target))
     }
 
     /// The farthest that its target can be.
-    fn limit(&self, actor: &Creature) -> Option<i32> {
+    fn limit(&self, actor: &Combatant) -> Option<i32> {
         let reach =
             self.arms.as_ref().filter(|arms| arms.mode.is_melee()).map(|arms| arms.range.into());
         match &self.what {
@@ -97,7 +98,7 @@ impl Act {
         }
     }
 
-    pub fn flaw(&self, state: &State, actor: &Creature, target: &Creature) -> Option<Flaw> {
+    pub fn flaw(&self, state: &State, actor: &Combatant, target: &Combatant) -> Option<Flaw> {
         let hostile = self.is_attack() || self.is(Kind::Aim);
         let distance = self.distance(actor, target);
         let is_cast = self.is(Kind::SpellAttack) || self.is(Kind::DivineAttack);
@@ -118,7 +119,7 @@ impl Act {
     }
 
     /// Why it can no longer go ahead, if it cannot.
-    pub(super) fn obstacle(&self, state: &State) -> Option<&'static str> {
+    pub fn obstacle(&self, state: &State) -> Option<&'static str> {
         let actor = state.get(&self.actor)?;
         let mut targets = self.targets.iter().filter_map(|id| state.get(id));
         let target = targets.next();
@@ -148,7 +149,7 @@ impl Act {
     }
 
     /// Whether the actor stands in `enemy`'s threat area.
-    pub(super) fn is_threatened_by(&self, actor: &Creature, enemy: &Creature) -> bool {
+    pub fn is_threatened_by(&self, actor: &Combatant, enemy: &Combatant) -> bool {
         let is_victim = self.is_melee_attack() && self.target() == Some(&enemy.id);
         let distance =
             actor.hexes_to(enemy).or_else(|| is_victim.then(|| self.distance(actor, enemy)));
@@ -157,7 +158,7 @@ impl Act {
     }
 
     /// Whether `taunter` could be this attack's target in place of the present one.
-    pub fn can_be_drawn_by(&self, state: &State, actor: &Creature, taunter: &Creature) -> bool {
+    pub fn can_be_drawn_by(&self, state: &State, actor: &Combatant, taunter: &Combatant) -> bool {
         taunter.is_enemy_of(actor)
             && self.target().is_some_and(|target| *target != taunter.id)
             && (state.map().is_some() || self.situation.threatened_by.contains(&taunter.id))
@@ -166,7 +167,12 @@ impl Act {
             && (!self.is(Kind::Disarm) || taunter.sheet.in_hand().next().is_some())
     }
 
-    pub fn is_flanked_by(&self, actor: &Creature, target: &Creature, flanker: &Creature) -> bool {
+    pub fn is_flanked_by(
+        &self,
+        actor: &Combatant,
+        target: &Combatant,
+        flanker: &Combatant,
+    ) -> bool {
         let placed = match (actor.position, target.position, flanker.position) {
             (Some(near), Some(middle), Some(far)) => {
                 middle.lies_between(near, far) && far.distance(middle) <= flanker.sheet.reach()

@@ -2,15 +2,23 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Act, Opening, Stage, break_holds, watchers};
-use crate::engine::Id;
-use crate::rulesets::shattered_wilds::{
-    Creature, Cx, Next, State,
-    creature::{IMMOBILIZED, INCAPACITATED, PRONE},
-    event::Event,
-    fighter::Cue,
-    map::{COVER_CONDITIONS, Hex, Walker, obstruction},
-    table::Kind,
+use super::{
+    act::Act,
+    fallout::{break_holds, grappler_of},
+    prepared::watchers,
+    stages::Stage,
+    windows::Opening,
+};
+use crate::{
+    engine::primitives::Id,
+    rulesets::shattered_wilds::{
+        Combatant, Cx, Next, State,
+        catalog::Kind,
+        combatant::{IMMOBILIZED, INCAPACITATED, PRONE},
+        event::Event,
+        fighter::PreparedTrigger,
+        map::{COVER_CONDITIONS, Hex, Walker, obstruction},
+    },
 };
 
 const DRAGGED: &str = "dragged";
@@ -33,7 +41,7 @@ pub struct Route {
 }
 
 impl Route {
-    pub fn new(mover: &Creature, path: Vec<Hex>, length: i32) -> Self {
+    pub fn new(mover: &Combatant, path: Vec<Hex>, length: i32) -> Self {
         let length = length.try_into().unwrap_or(u16::MAX);
         let (was_prone, holds) = (mover.has(PRONE), holds_on(mover));
         Self {
@@ -48,7 +56,7 @@ impl Route {
         }
     }
 
-    fn hindrance(&self, mover: &Creature, forced: bool) -> Option<&'static str> {
+    fn hindrance(&self, mover: &Combatant, forced: bool) -> Option<&'static str> {
         let reasons = [
             (INCAPACITATED, !mover.is_conscious() && !forced),
             (PRONE, mover.has(PRONE) && !self.was_prone),
@@ -59,7 +67,7 @@ impl Route {
     }
 }
 
-fn holds_on(creature: &Creature) -> usize {
+fn holds_on(creature: &Combatant) -> usize {
     creature.conditions.iter().filter(|held| held.name == IMMOBILIZED).count()
 }
 
@@ -85,7 +93,7 @@ enum Pause {
 
 impl Act {
     /// The move that comes before a Charge's attack or a Run's check.
-    pub(super) fn approach(&mut self, cx: &mut Cx) -> Option<Next> {
+    pub fn approach(&mut self, cx: &mut Cx) -> Option<Next> {
         match self.travel(Stage::Approach, cx) {
             Leg::Waiting(next) => return Some(*next),
             Leg::Stopped(reason) if self.is_charging() => {
@@ -109,7 +117,7 @@ impl Act {
     }
 
     /// Goes as far as it can. If it has to wait, it is stepped again at `stage`.
-    pub(super) fn travel(&mut self, stage: Stage, cx: &mut Cx) -> Leg {
+    pub fn travel(&mut self, stage: Stage, cx: &mut Cx) -> Leg {
         let Some(mut route) = self.route.take() else { return Leg::Arrived };
         let hindrance = cx.get(&self.actor).and_then(|mover| route.hindrance(mover, self.forced));
         let leg = match hindrance.ok_or_else(|| self.walk(&mut route, cx)) {
@@ -172,7 +180,7 @@ impl Act {
         route: &mut Route,
         walker: &Walker,
         state: &State,
-        mover: &Creature,
+        mover: &Combatant,
     ) -> Pause {
         while let Some((from, &to)) = route
             .at
@@ -190,7 +198,7 @@ impl Act {
                 );
             }
             (route.at, route.entered, route.provoked) = (Some(to), route.entered + 1, false);
-            let near = |cue: &Cue, holder: &Creature| matches!(cue, Cue::Approach { within, .. } if holder.position.is_some_and(|hex| hex.distance(to) <= (*within).into()));
+            let near = |trigger: &PreparedTrigger, holder: &Combatant| matches!(trigger, PreparedTrigger::Approach { within, .. } if holder.position.is_some_and(|hex| hex.distance(to) <= (*within).into()));
             let holders = watchers(state, mover, near);
             if !holders.is_empty() {
                 return Pause::Window(Opening::Prepared, holders);
@@ -200,11 +208,11 @@ impl Act {
     }
 
     /// Without a map, the submission has said whom the move leaves and whom it nears.
-    fn stated_stretch(&self, route: &mut Route, state: &State, mover: &Creature) -> Pause {
+    fn stated_stretch(&self, route: &mut Route, state: &State, mover: &Combatant) -> Pause {
         if route.entered >= route.length {
             return Pause::End;
         }
-        let towed = |enemy: &Creature| self.is(Kind::DragGrappler) && mover.is_held_by(&enemy.id);
+        let towed = |enemy: &Combatant| self.is(Kind::DragGrappler) && mover.is_held_by(&enemy.id);
         let left = state
             .in_order(|enemy| self.situation.threatened_by.contains(&enemy.id) && !towed(enemy));
         if !left.is_empty()
@@ -218,8 +226,8 @@ impl Act {
             self.situation.approaches.contains(id)
                 || self.arms.is_some() && self.targets.contains(id)
         };
-        let holders = watchers(state, mover, |cue, holder| {
-            matches!(cue, Cue::Approach { .. }) && neared(&holder.id)
+        let holders = watchers(state, mover, |trigger, holder| {
+            matches!(trigger, PreparedTrigger::Approach { .. }) && neared(&holder.id)
         });
         if holders.is_empty() { Pause::End } else { Pause::Window(Opening::Prepared, holders) }
     }
@@ -241,9 +249,7 @@ pub fn relocate(cx: &mut Cx, id: &Id, path: Vec<Hex>, hexes: u16, cause: &str) {
     if cx.state().map().is_none() && cause != DRAGGED && cause != Kind::DragGrappler.id() {
         for bearer in cx.state().in_order(|other| other.id == *id || other.is_held_by(id)) {
             let parted = |source: &Id| bearer == *id || source == id;
-            cx.end_conditions(&bearer, "parted", |hold| {
-                super::grappler_of(hold).is_some_and(parted)
-            });
+            cx.end_conditions(&bearer, "parted", |hold| grappler_of(hold).is_some_and(parted));
         }
     }
 }

@@ -2,16 +2,23 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Act, Detail, Frame, Stage, What, lose_preparation, watchers};
-use crate::engine::{Id, Timing, Window};
-use crate::rulesets::shattered_wilds::{
-    Creature, Cx, Next, State,
-    action::Action,
-    creature::INSPIRED,
-    fighter::Cue,
-    sheet::Stat,
-    stated::Spend,
-    table::{Kind, Trait},
+use super::{
+    Frame,
+    act::{Act, Detail, What},
+    modifiers::{extra_attributes, take_inspiration},
+    prepared::{lose_preparation, watchers},
+    stages::Stage,
+};
+use crate::{
+    engine::{model::Window, primitives::Id, rules::Timing},
+    rulesets::shattered_wilds::{
+        Combatant, Cx, Next, State,
+        action::{Action, Spend},
+        catalog::{Kind, Trait},
+        combatant::INSPIRED,
+        fighter::PreparedTrigger,
+        sheet::Stat,
+    },
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,7 +71,7 @@ impl Opening {
 
 impl Act {
     /// Opens a window, unless it is for nobody.
-    pub(super) fn open(&mut self, opening: Opening, state: &State) -> Option<Next> {
+    pub fn open(&mut self, opening: Opening, state: &State) -> Option<Next> {
         let actor = state.get(&self.actor)?;
         let who = self.invited(opening, state, actor);
         let quiet = match opening {
@@ -88,13 +95,13 @@ impl Act {
     }
 
     /// Those whose place in the action lets them answer, highest initiative first.
-    pub fn invited(&self, opening: Opening, state: &State, actor: &Creature) -> Vec<Id> {
+    pub fn invited(&self, opening: Opening, state: &State, actor: &Combatant) -> Vec<Id> {
         let contest = self.contest.as_ref();
         let target = self.target().and_then(|id| state.get(id));
         match opening {
-            Opening::Prepared if self.is_attack() => {
-                watchers(state, actor, |cue, _| matches!(cue, Cue::Attack { .. }))
-            }
+            Opening::Prepared if self.is_attack() => watchers(state, actor, |trigger, _| {
+                matches!(trigger, PreparedTrigger::Attack { .. })
+            }),
             Opening::Concentration if self.what.has(Trait::Concentrate) => state
                 .in_order(|enemy| enemy.is_enemy_of(actor) && self.is_threatened_by(actor, enemy)),
             Opening::Taunt if self.is_melee_attack() => {
@@ -119,7 +126,7 @@ impl Act {
     }
 
     /// A window for house rules alone, at tables that have any with a trigger.
-    pub(super) fn house_window(&self, timing: Timing, state: &State) -> Option<Next> {
+    pub fn house_window(&self, timing: Timing, state: &State) -> Option<Next> {
         let listens = |owner| state.custom_actions(owner).any(|rule| rule.trigger.is_some());
         let outcome = (timing != Timing::Reaction).then(|| self.outcome().into());
         let window = Window::new(timing.into(), Vec::new()).in_order().timing(timing, outcome);
@@ -127,7 +134,7 @@ impl Act {
     }
 
     /// Steel Conviction as an action of its own, which stands only if it reaches its effect.
-    pub(super) fn conviction(&mut self) -> Option<Frame> {
+    pub fn conviction(&mut self) -> Option<Frame> {
         let situation = self.contest.as_mut()?.conviction.take()?;
         Some(
             Self { situation, ..Self::new(self.target()?, What::Rule(Kind::SteelConviction)) }
@@ -138,7 +145,7 @@ impl Act {
     fn hear(&mut self, who: &Id, action: &Action, cx: &mut Cx) -> Option<()> {
         let contest = self.contest.as_mut()?;
         if action.is_inspired_defense() {
-            contest.inspired_defense = super::take_inspiration(cx, who);
+            contest.inspired_defense = take_inspiration(cx, who);
         }
         let added = match action {
             Action::Flank {} => {
@@ -168,7 +175,7 @@ impl Act {
     }
 
     /// Turns the attack on the one who taunted.
-    pub(super) fn redirect(&mut self, taunter: &Id) {
+    pub fn redirect(&mut self, taunter: &Id) {
         (self.targets, self.taunted) = (vec![taunter.clone()], true);
         if matches!(self.detail, Detail::Item(_)) {
             self.detail = Detail::Nothing;
@@ -189,8 +196,8 @@ impl Action {
     }
 
     /// What this answer adds to a check of `stat`, if it is one that adds anything.
-    pub fn added(&self, stat: Stat, roller: &Creature) -> Option<Spend> {
-        let best = || super::extra_attributes(stat, roller).into_iter().next();
+    pub fn added(&self, stat: Stat, roller: &Combatant) -> Option<Spend> {
+        let best = || extra_attributes(stat, roller).into_iter().next();
         match self {
             Self::ExtraDie { attribute } => {
                 Some(Spend { extra_die: attribute.or_else(best), ..Spend::default() })

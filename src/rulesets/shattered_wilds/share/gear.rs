@@ -4,10 +4,12 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::Warnings;
-use crate::engine::{Code, Name, Refusal, refusal, slug};
-use crate::rulesets::shattered_wilds::sheet::{
-    ARMORY, Armor, Component, ComponentKind, Item, ItemTrait, MAX_ITEMS, UNARMED, WeaponMode,
-    free_id,
+use crate::{
+    engine::primitives::{Code, Name, Refusal, refusal, slug},
+    rulesets::shattered_wilds::sheet::{
+        ARMORY, Armor, Component, ComponentKind, Item, ItemTrait, MAX_ITEMS, UNARMED, WeaponMode,
+        free_id,
+    },
 };
 
 /// The older layout has an `itemType`. The newer has a `slot`, and puts all numbers in `modes`.

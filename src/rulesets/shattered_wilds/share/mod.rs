@@ -7,16 +7,17 @@ use std::str::FromStr;
 
 use indexmap::IndexMap;
 use strum::VariantNames;
-use text::Lines;
 
+use self::text::Lines;
 use super::{
-    about::CONDITIONS,
-    creature::{AP, DEAD, EXHAUSTION, FP, HEROISM, POISONED, SP, VP},
-    sheet::{Class, Points, Race, Sheet, Stat, Upbringing, admit, specialized_skill},
+    catalog::CONDITIONS,
+    combatant::{AP, DEAD, EXHAUSTION, FP, HEROISM, POISONED, SP, VP},
+    sheet::{Class, Points, Race, Sheet, Stat, Upbringing, complete_sheet, specialized_skill},
 };
 use crate::{
-    engine::{Code, Condition, Name, Refusal, refusal},
-    wire::{NewCharacter, PoolLevel, Problem, Slot},
+    engine::primitives::{Code, Condition, Name, Refusal, Slot, refusal},
+    game::{Imported, ShareHook},
+    wire::{NewCharacter, PoolLevel, Problem},
 };
 
 /// Sentences about what is stored but not enforced, or was not taken over.
@@ -32,13 +33,14 @@ const POOLS: [(&str, &str); 5] = [
     ("ActionPoint", AP),
 ];
 
-/// A character that has yet to be held to its schema and admitted.
-pub struct Imported {
-    pub character: NewCharacter,
-    pub warnings: Warnings,
-}
+pub const HOOK: ShareHook = ShareHook {
+    example: "bmFtZTogS2lyYQpMZXZlbDogMwpCb2R5OiAy",
+    read: import,
+    replace: succeed,
+    blame: trace,
+};
 
-pub fn import(share: &str) -> Result<Imported, Problem> {
+fn import(share: &str) -> Result<Imported, Problem> {
     let lines = Lines::of(share).map_err(|refusal| blame(SHARE, refusal))?;
     if ["name", "race", "class", "Level"].iter().all(|key| lines.get(key).is_none()) {
         let refusal =
@@ -60,14 +62,14 @@ pub fn import(share: &str) -> Result<Imported, Problem> {
 }
 
 /// The imported character in the place of an `old` one, with what no share string carries.
-pub fn succeed(old: NewCharacter, new: NewCharacter) -> Result<NewCharacter, Problem> {
+fn succeed(old: NewCharacter, new: NewCharacter) -> Result<NewCharacter, Problem> {
     let house_rules = old.sheet.parse::<Sheet>()?.house_rules;
     let sheet = Slot::of(&Sheet { house_rules, ..new.sheet.parse()? });
     Ok(NewCharacter { sheet, metadata: old.metadata, ..new })
 }
 
 /// A problem with an imported character's field, as one with the key that the field came from.
-pub fn trace(problem: Problem) -> Problem {
+fn trace(problem: Problem) -> Problem {
     let pointer = problem.pointer.as_deref().unwrap_or_default();
     let key = match pointer.split('/').skip(1).collect::<Vec<_>>().as_slice() {
         ["name"] => "name".into(),
@@ -143,7 +145,7 @@ impl Reader {
                 .map_err(|refusal| blame("equipment", refusal))?,
             house_rules: Default::default(),
         };
-        admit(&mut sheet, &[]).map_err(|refusal| trace(refusal.at("/sheet").into()))?;
+        complete_sheet(&mut sheet, &[]).map_err(|refusal| trace(refusal.at("/sheet").into()))?;
         Ok(sheet)
     }
 

@@ -6,7 +6,7 @@ use base64::{
 };
 use indexmap::IndexMap;
 
-use crate::engine::{Code, Refusal, refusal};
+use crate::engine::primitives::{Code, Refusal, refusal};
 
 /// Selecting a string by a double click leaves its padding behind.
 const BASE64: GeneralPurpose = GeneralPurpose::new(

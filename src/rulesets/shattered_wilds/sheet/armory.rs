@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{
+use super::item::{
     Armor, Component,
     ComponentKind::{self, Focal, Somatic, Verbal},
     Item,
@@ -13,7 +13,7 @@ use super::{
     Mode::{self, HeavyMelee, LightMelee, Ranged, Thrown},
     WeaponMode,
 };
-use crate::engine::Name;
+use crate::engine::primitives::Name;
 
 /// The equipment that a sheet can name by id alone.
 #[derive(Serialize, ToSchema)]

@@ -2,8 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Component, ComponentKind, Item, ItemTrait, Mode, Sheet};
-use crate::engine::Name;
+use super::{
+    Sheet,
+    item::{Component, ComponentKind, Item, ItemTrait, Mode},
+};
+use crate::engine::primitives::Name;
 
 pub const UNARMED: &str = "unarmed";
 

@@ -4,12 +4,17 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Mode, Sheet, Stat};
-use crate::engine::{Condition, Name, Pool};
-use crate::rulesets::shattered_wilds::{
-    creature::{AP, FP, HEROISM, POISONED, SP, VP},
-    dice::defense_terms,
-    table::Kind,
+use super::{Sheet, item::Mode, stats::Stat};
+use crate::{
+    engine::{
+        model::Pool,
+        primitives::{Condition, Name},
+    },
+    rulesets::shattered_wilds::{
+        catalog::Kind,
+        combatant::{AP, FP, HEROISM, POISONED, SP, VP},
+        dice::defense_terms,
+    },
 };
 
 /// What a sheet adds up to, before any condition.

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr};
 use utoipa::ToSchema;
 
-use super::Stat;
-use crate::engine::{Label, Name};
+use super::stats::Stat;
+use crate::engine::primitives::{Label, Name};
 
 /// Something carried. `{"id": "mace"}` takes its numbers from the catalog or the settings; an item
 /// with numbers of its own takes nothing, and one with just a `name` is plain gear.

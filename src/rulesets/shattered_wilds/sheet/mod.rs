@@ -1,25 +1,25 @@
 //! A character: its stat tree, its origins and its gear.
 
-mod admit;
 mod armory;
 mod arms;
+mod complete;
 mod derived;
 mod item;
 mod origin;
 mod stats;
 
+pub use armory::{ARMORY, Equipment};
+pub use arms::{Arms, UNARMED};
+pub use complete::{complete_sheet, specialized_skill};
+pub use derived::Derived;
+pub use item::{Armor, Component, ComponentKind, Item, ItemTrait, Mode, WeaponMode, free_id};
+pub use origin::{Class, Race, Upbringing};
+pub use stats::{Points, Stat, Tier};
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-pub use admit::*;
-pub use armory::*;
-pub use arms::*;
-pub use derived::*;
-pub use item::*;
-pub use origin::*;
-pub use stats::*;
-
-use crate::engine::{Label, house::HouseRules};
+use crate::engine::{primitives::Label, rules::HouseRules};
 
 /// The most items that one character carries.
 pub const MAX_ITEMS: usize = 100;

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use strum::{EnumString, VariantNames};
 use utoipa::ToSchema;
 
-use super::{ComponentKind, Stat};
-use crate::engine::Label;
+use super::{item::ComponentKind, stats::Stat};
+use crate::engine::primitives::Label;
 
 /// A people. All but humans gain 1 in one Body attribute and lose 1 in another.
 #[derive(

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
-use crate::engine::{Name, Refusal};
+use crate::engine::primitives::{Name, Refusal};
 
 /// How far down the tree a stat is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,14 +2,16 @@
 
 use super::{Judge, Judged, needs};
 use crate::{
-    engine::{Code, Cost, Name, Occasion, Plan, Refusal, refusal},
+    engine::{
+        judge::{Occasion, Plan},
+        primitives::{Code, Cost, Name, Refusal, refusal},
+    },
     rulesets::sky::{
-        Edition,
-        data::{Action, Basic, Invocation, SPIRIT, Verb},
-        resolve::{
-            Frame, IDEAL, STRUGGLE,
-            ideal::{Afterthought, Appeal},
-        },
+        action::{Action, Invocation},
+        catalog::{Basic, Verb},
+        dice::SPIRIT,
+        edition::Edition,
+        resolve::{AcceptedInvocation, Frame, IDEAL, LateInvocation, STRUGGLE},
     },
 };
 
@@ -59,10 +61,13 @@ fn invoke<E: Edition>(
         needs::up(check, &name)?;
     }
     let plan = Plan::new(cost).roll(appeal.request(hero));
-    Ok(plan.frame(Frame::Ideal(Afterthought { hero: hero.clone(), appeal })))
+    Ok(plan.frame(Frame::Ideal(LateInvocation { hero: hero.clone(), appeal })))
 }
 
-pub fn appeal<E: Edition>(check: &Judge<E>, invocation: &Invocation) -> Result<Appeal, Refusal> {
+pub fn appeal<E: Edition>(
+    check: &Judge<E>,
+    invocation: &Invocation,
+) -> Result<AcceptedInvocation, Refusal> {
     let (actor, code) = (check.actor, Code::REQUIREMENT_UNMET);
     check.gm_only("ideal.die", invocation.die.is_some())?;
     check.require(actor.has_ideals(), || {
@@ -82,5 +87,9 @@ pub fn appeal<E: Edition>(check: &Judge<E>, invocation: &Invocation) -> Result<A
             ideal = &ideal
         )
     })?;
-    Ok(Appeal { ideal, description: invocation.description.clone(), die: invocation.die })
+    Ok(AcceptedInvocation {
+        ideal,
+        description: invocation.description.clone(),
+        die: invocation.die,
+    })
 }

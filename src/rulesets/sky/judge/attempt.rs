@@ -2,15 +2,20 @@
 
 use super::{Judge, Judged, answers, given, needs, price};
 use crate::{
-    engine::{Code, Cost, Name, Plan, Refusal, Term, refusal},
+    engine::{
+        judge::Plan,
+        primitives::{Code, Cost, Name, Refusal, Term, refusal},
+    },
     rulesets::sky::{
-        Character, Edition, Sky,
-        data::{
-            AWARENESS, Ability, Access, Action, ActionDie, Addend, ArmamentKind, Basic,
-            Destination, Kind, Map, Position, SPIRIT, Thresholds, UNCOUNTERABLE, Verb,
-        },
+        Combatant, Sky,
+        action::Action,
+        catalog::{Access, Basic, UNCOUNTERABLE, Verb},
+        combatant::{EVADING, HIDDEN, RECEPTIVE},
+        dice::{AWARENESS, ActionDie, SPIRIT, Thresholds},
+        edition::Edition,
+        map::{Destination, Map, Position},
         resolve::{Act, Bar, Blow, Frame, Test, TurnUse},
-        states::{EVADING, HIDDEN, RECEPTIVE},
+        sheet::{Ability, Addend, ArmamentKind, Kind},
     },
 };
 
@@ -127,11 +132,12 @@ impl<'c, E: Edition> Attempt<'_, 'c, E> {
             return needs::being(check, name, !actor.has(EVADING), "not yet evading");
         }
         let attacker = check.combatant(&trigger.actor)?;
-        let reaches = !trigger.basic.is_close() || attacker.spot().is_close_to(actor.spot());
+        let reaches = !trigger.basic.is_close()
+            || attacker.position_or_default().is_close_to(actor.position_or_default());
         needs::within(check, name, &attacker.id, reaches)
     }
 
-    fn target(&self, name: &Name) -> Result<&'c Character<E>, Refusal> {
+    fn target(&self, name: &Name) -> Result<&'c Combatant<E>, Refusal> {
         let Self { check, action, .. } = *self;
         let (actor, basic) = (check.actor, action.verb.basic());
         let bound = self
@@ -188,19 +194,22 @@ impl<'c, E: Edition> Attempt<'_, 'c, E> {
             ));
         }
         act.to = Some(to);
-        self.check.require(actor.spot().exits(map).any(|exit| exit == to), || no_way(actor, to))
+        self.check.require(actor.position_or_default().exits(map).any(|exit| exit == to), || {
+            no_way(actor, to)
+        })
     }
 
-    fn test(&self, target: Option<&Character<E>>) -> Result<Option<Test>, Refusal> {
+    fn test(&self, target: Option<&Combatant<E>>) -> Result<Option<Test>, Refusal> {
         let Self { check, action, .. } = *self;
         check.gm_only("thresholds", action.thresholds.is_some())?;
-        let (basic, spot) = (action.verb.basic(), check.actor.spot());
+        let (basic, position_or_default) = (action.verb.basic(), check.actor.position_or_default());
         let largest =
             || ActionDie::ALL.iter().copied().rev().max_by_key(|&die| check.actor.sheet.sides(die));
         let chosen =
             || action.die.or_else(largest).filter(|_| matches!(basic, Basic::Run | Basic::Climb));
         let Some(die) = basic.die().or_else(chosen) else { return Ok(None) };
-        let ground = Map::span(check.state.map(), action.to.map_or(spot.span, |to| to.span));
+        let ground =
+            Map::span(check.state.map(), action.to.map_or(position_or_default.span, |to| to.span));
         let challenge = |usual: Option<_>| {
             Bar::Challenge(action.thresholds.or(usual).unwrap_or(Thresholds::EASY))
         };
@@ -211,8 +220,9 @@ impl<'c, E: Edition> Attempt<'_, 'c, E> {
             Basic::StandFast | Basic::Bolster => Bar::Effort,
             _ => Bar::Opposed(die),
         };
-        let range =
-            target.filter(|_| basic == Basic::Ranged).map(|target| spot.spans_to(target.spot()));
+        let range = target
+            .filter(|_| basic == Basic::Ranged)
+            .map(|target| position_or_default.spans_to(target.position_or_default()));
         let terms = range.map(|spans| Term::new("range", -spans.max(2))).into_iter().collect();
         Ok(Some(Test { die, bar, terms }))
     }
@@ -235,8 +245,8 @@ impl<'c, E: Edition> Attempt<'_, 'c, E> {
 }
 
 /// Why one move does not take `actor` to a place that is on the map.
-fn no_way<E: Edition>(actor: &Character<E>, to: Destination) -> Refusal {
-    let (code, here, actor) = (Code::OUT_OF_RANGE, actor.spot(), &actor.id);
+fn no_way<E: Edition>(actor: &Combatant<E>, to: Destination) -> Refusal {
+    let (code, here, actor) = (Code::OUT_OF_RANGE, actor.position_or_default(), &actor.id);
     match (here.spans_to(to.into()), to.feature) {
         _ if here == Position::from(to) => {
             refusal!(code, "{actor} is there already.", actor = actor)
@@ -262,7 +272,7 @@ fn no_way<E: Edition>(actor: &Character<E>, to: Destination) -> Refusal {
 }
 
 impl Act {
-    pub(super) fn into_plan<E: Edition>(mut self, check: &Judge<E>, cost: Cost) -> Plan<Sky<E>> {
+    pub fn into_plan<E: Edition>(mut self, check: &Judge<E>, cost: Cost) -> Plan<Sky<E>> {
         self.marks.extend(check.actor.has(HIDDEN).then(|| HIDDEN.into()));
         Plan {
             targets: self.target.iter().cloned().collect(),

@@ -2,12 +2,18 @@
 
 use super::{Judge, Judged, before_acting, given, needs, price, spend_turn};
 use crate::{
-    engine::{Code, Cost, Name, Occasion, Plan, Refusal, refusal},
+    engine::{
+        judge::{Occasion, Plan},
+        primitives::{Code, Cost, Name, Refusal, refusal},
+    },
     rulesets::sky::{
-        Edition,
-        data::{AWARENESS, Access, Action, Carried, Verb},
+        action::Action,
+        catalog::{Access, Verb},
+        combatant::STABLE,
+        dice::AWARENESS,
+        edition::Edition,
         resolve::{Chore, Frame, Task, TurnUse},
-        states::STABLE,
+        sheet::Carried,
     },
 };
 
@@ -54,7 +60,7 @@ fn cost<E: Edition>(check: &Judge<E>, action: &Action, name: &Name) -> Result<Co
     let usual = usual_cost(check, action, name)?;
     let Some(stated) = &action.cost else { return Ok(usual) };
     check.gm_only("cost", true)?;
-    stated.admit().map_err(|refusal| refusal.at("/action/cost"))?;
+    stated.validate().map_err(|refusal| refusal.at("/action/cost"))?;
     // What the options do not list takes `force`, whatever its price.
     check.afford(name, &usual).map(|()| stated.clone())
 }
@@ -124,8 +130,9 @@ fn carry<E: Edition>(check: &Judge<E>, action: &Action) -> Result<Task, Refusal>
             wanted = wanted
         )
     })?;
-    if let Some(span) =
-        item.span.filter(|span| from == Carried::Dropped && *span != check.actor.spot().span)
+    if let Some(span) = item
+        .span
+        .filter(|span| from == Carried::Dropped && *span != check.actor.position_or_default().span)
     {
         check.require(false, || {
             refusal!(

@@ -3,34 +3,19 @@
 use super::{Judge, Judged, before_acting, needs, spend_turn};
 use crate::{
     engine::{
-        Code, Occasion, Refusal, Term, Timing, Topic,
-        house::{CustomTrigger, Deed, HouseCheck},
-        refusal,
+        judge::Occasion,
+        model::HouseAction,
+        primitives::{Code, Refusal, Term, refusal},
+        rules::{CustomTrigger, HouseCheck, Timing},
     },
     rulesets::sky::{
-        Edition,
-        data::{ActionDie, Basic, Kind, Thresholds},
+        catalog::{Basic, FREE, MELEE, MOVEMENT, RANGED},
+        dice::{ActionDie, Thresholds},
+        edition::Edition,
         resolve::{Act, Bar, Test},
+        sheet::Kind,
     },
 };
-
-const MELEE: &str = "melee";
-const RANGED: &str = "ranged";
-const MOVEMENT: &str = "movement";
-const FREE: &str = "free";
-
-pub const TRAITS: &[Topic] = &[
-    Topic::new(
-        MELEE,
-        "A melee attack: it needs an enemy at arm's length, and can be evaded and answered as one.",
-    ),
-    Topic::new(
-        RANGED,
-        "A ranged attack: it can be evaded and answered as one, and not made while locked.",
-    ),
-    Topic::new(MOVEMENT, "It cannot be taken while locked in a hold."),
-    Topic::new(FREE, "It is done before acting, and leaves the turn's action to come."),
-];
 
 /// The roll that a house rule's check calls for.
 pub fn test<E: Edition>(check: &HouseCheck) -> Result<Test, Refusal> {
@@ -57,7 +42,7 @@ pub fn test<E: Edition>(check: &HouseCheck) -> Result<Test, Refusal> {
     })
 }
 
-pub fn plan<E: Edition>(check: &Judge<E>, deed: Deed) -> Judged<E> {
+pub fn plan<E: Edition>(check: &Judge<E>, deed: HouseAction) -> Judged<E> {
     let name = &deed.name;
     let turn = if deed.has_trait(FREE) { before_acting(check, name)? } else { spend_turn(check)? };
     let attacks = [(MELEE, Basic::Melee), (RANGED, Basic::Ranged)];
@@ -82,7 +67,7 @@ pub fn plan<E: Edition>(check: &Judge<E>, deed: Deed) -> Judged<E> {
     Ok(act.into_plan(check, cost))
 }
 
-fn aim<E: Edition>(check: &Judge<E>, deed: &Deed, act: &Act) -> Result<(), Refusal> {
+fn aim<E: Edition>(check: &Judge<E>, deed: &HouseAction, act: &Act) -> Result<(), Refusal> {
     let name = &deed.name;
     let Some(target) = &deed.target else {
         if act.basic.is_aimed() {
@@ -95,11 +80,11 @@ fn aim<E: Edition>(check: &Judge<E>, deed: &Deed, act: &Act) -> Result<(), Refus
         needs::aim(check, name, act.basic, target)?;
     }
     needs::in_sight(check, name, target)?;
-    let spans = check.actor.spot().spans_to(target.spot());
+    let spans = check.actor.position_or_default().spans_to(target.position_or_default());
     needs::within(check, name, &target.id, deed.range.is_none_or(|range| spans <= range))
 }
 
-fn is_counter<E: Edition>(check: &Judge<E>, deed: &Deed) -> bool {
+fn is_counter<E: Edition>(check: &Judge<E>, deed: &HouseAction) -> bool {
     let mut rules = check.state.custom_actions(check.actor).filter(|rule| rule.id == deed.name);
     matches!(check.occasion, Occasion::Granted)
         && rules.any(|rule| {

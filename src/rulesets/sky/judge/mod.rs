@@ -6,14 +6,19 @@ mod chores;
 pub mod house;
 mod needs;
 
-use attempt::Attempt;
-
+use self::attempt::Attempt;
 use super::{
-    Edition, Sky,
-    data::{Ability, Access, Action, Basic, Kind, Verb},
+    Sky,
+    action::Action,
+    catalog::{Access, Basic, Verb},
+    edition::Edition,
     resolve::{Act, TurnUse, offers},
+    sheet::{Ability, Kind},
 };
-use crate::engine::{Check, Code, Cost, Name, Occasion, Plan, Refusal, refusal};
+use crate::engine::{
+    judge::{Check, Occasion, Plan},
+    primitives::{Code, Cost, Name, Refusal, refusal},
+};
 
 pub type Judge<'a, E> = Check<'a, Sky<E>>;
 type Judged<E> = Result<Plan<Sky<E>>, Refusal>;

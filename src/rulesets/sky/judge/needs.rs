@@ -2,12 +2,15 @@
 
 use super::Judge;
 use crate::{
-    engine::{Code, Id, Name, Refusal, refusal},
+    engine::primitives::{Code, Id, Name, Refusal, refusal},
     rulesets::sky::{
-        Character, Edition,
-        data::{Armament, ArmamentKind, Basic, Carried, FIST, Feature, LONG},
+        Combatant,
+        catalog::Basic,
+        combatant::{DYING, HIDDEN, STABLE},
+        edition::Edition,
+        map::Feature,
         resolve::{Act, offers},
-        states::{DYING, HIDDEN, STABLE},
+        sheet::{Armament, ArmamentKind, Carried, FIST, LONG},
     },
 };
 
@@ -95,11 +98,14 @@ pub fn fitness<E: Edition>(check: &Judge<E>, action: &Name, basic: Basic) -> Res
     match basic {
         Basic::Seize => hands(check, action, 1),
         Basic::Climb => hands(check, action, 2),
-        Basic::Evade | Basic::Dodge => {
-            being(check, action, !actor.spot().is_in(Feature::Threshold), "clear of a threshold")
-        }
+        Basic::Evade | Basic::Dodge => being(
+            check,
+            action,
+            !actor.position_or_default().is_in(Feature::Threshold),
+            "clear of a threshold",
+        ),
         Basic::Hide => {
-            being(check, action, actor.spot().is_in(Feature::Cover), "in cover")?;
+            being(check, action, actor.position_or_default().is_in(Feature::Cover), "in cover")?;
             being(
                 check,
                 action,
@@ -133,7 +139,7 @@ pub fn target_being<E: Edition>(
 pub fn in_sight<E: Edition>(
     check: &Judge<E>,
     action: &Name,
-    target: &Character<E>,
+    target: &Combatant<E>,
 ) -> Result<(), Refusal> {
     let unseen = target.has(HIDDEN) && target.is_enemy_of(check.actor);
     target_being(check, action, &target.id, !unseen, "in sight")
@@ -162,7 +168,7 @@ pub fn aim<E: Edition>(
     check: &Judge<E>,
     action: &Name,
     basic: Basic,
-    target: &Character<E>,
+    target: &Combatant<E>,
 ) -> Result<(), Refusal> {
     let (actor, id) = (check.actor, &target.id);
     if actor.id == *id {
@@ -182,13 +188,17 @@ pub fn aim<E: Edition>(
     in_sight(check, action, target)?;
     let in_range = match basic {
         Basic::Ranged => true,
-        _ if basic.is_close() => actor.spot().is_close_to(target.spot()),
-        _ => actor.spot().span == target.spot().span,
+        _ if basic.is_close() => {
+            actor.position_or_default().is_close_to(target.position_or_default())
+        }
+        _ => actor.position_or_default().span == target.position_or_default().span,
     };
     within(check, action, id, in_range)?;
     match basic {
         Basic::Pin => is(target.sheet.size <= actor.sheet.size, "no larger"),
-        Basic::Outflank => is(!target.spot().is_in(Feature::Threshold), "clear of a threshold"),
+        Basic::Outflank => {
+            is(!target.position_or_default().is_in(Feature::Threshold), "clear of a threshold")
+        }
         _ => Ok(()),
     }
 }

@@ -2,14 +2,27 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cast, Handful, IDEAL_DIE, TurnUse, ideal::Appeal, offers::Offer};
+use super::{
+    TurnUse,
+    ideal::AcceptedInvocation,
+    offers::Openings,
+    roll::{IDEAL_DIE, RollBuilder, RolledDice},
+};
 use crate::{
-    engine::{Cx, Die, Id, Name, RollRequest, State, Term, house::Deed},
+    engine::{
+        model::{HouseAction, State},
+        primitives::{Die, Id, Name, RollRequest, Term},
+        resolve::Cx,
+    },
     rulesets::sky::{
-        Character, Edition, Sky,
-        data::{ActionDie, ArmamentKind, Basic, Boost, Destination, Outcome, Thresholds},
+        Combatant, Sky,
+        catalog::Basic,
+        combatant::HIDDEN,
+        dice::{ActionDie, Outcome, Thresholds},
+        edition::Edition,
         event::Event,
-        states::HIDDEN,
+        map::Destination,
+        sheet::{ArmamentKind, Boost},
     },
 };
 
@@ -30,9 +43,9 @@ pub struct Act {
     /// What the `unless` of a trigger looks for.
     pub marks: Vec<Name>,
     pub to: Option<Destination>,
-    pub ideal: Option<Appeal>,
-    pub deed: Option<Box<Deed>>,
-    pub course: Course,
+    pub ideal: Option<AcceptedInvocation>,
+    pub deed: Option<Box<HouseAction>>,
+    pub course: Progress,
 }
 
 /// The roll that an action calls for.
@@ -63,10 +76,10 @@ pub struct Blow {
 
 /// What has happened to an action since it was declared.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Course {
+pub struct Progress {
     pub stage: Stage,
-    pub cast: Option<Cast>,
-    pub evasion: Option<Cast>,
+    pub cast: Option<RolledDice>,
+    pub evasion: Option<RolledDice>,
     /// Who evades this attack alone.
     pub dodging: Option<Id>,
     /// The defenses that it meets, where reactions cannot change them.
@@ -78,7 +91,7 @@ pub struct Course {
     pub outcome: Option<Outcome>,
     pub margin: i32,
     /// The following actions and counters that are still to be offered, or on offer.
-    pub offers: Vec<Offer>,
+    pub offers: Vec<Openings>,
 }
 
 /// What an action waits for, in order.
@@ -99,8 +112,8 @@ pub enum Stage {
     Counters,
 }
 
-impl Course {
-    pub(super) fn casts(&self) -> impl Iterator<Item = &Cast> {
+impl Progress {
+    pub fn casts(&self) -> impl Iterator<Item = &RolledDice> {
         self.cast.iter().chain(&self.evasion)
     }
 
@@ -127,7 +140,7 @@ impl Act {
             to: None,
             ideal: None,
             deed: None,
-            course: Course::default(),
+            course: Progress::default(),
         }
     }
 
@@ -143,11 +156,11 @@ impl Act {
             && self.course.stage < Stage::Ideals
     }
 
-    pub fn victim<'a, E: Edition>(&self, state: &'a State<Sky<E>>) -> Option<&'a Character<E>> {
+    pub fn victim<'a, E: Edition>(&self, state: &'a State<Sky<E>>) -> Option<&'a Combatant<E>> {
         state.get(self.target.as_ref()?)
     }
 
-    pub(super) fn retarget<E: Edition>(&mut self, cx: &mut Cx<Sky<E>>, target: &Id, cause: &str) {
+    pub fn retarget<E: Edition>(&mut self, cx: &mut Cx<Sky<E>>, target: &Id, cause: &str) {
         self.target = Some(target.clone());
         cx.set_trigger(&self.actor, &self.name, vec![target.clone()]);
         cx.emit(Event::Retargeted { combatant: target.clone(), cause: cause.into() });
@@ -156,12 +169,15 @@ impl Act {
     /// The dice that the actor rolls, as things stand.
     pub fn request<E: Edition>(&self, state: &State<Sky<E>>) -> Option<RollRequest> {
         let (die, actor) = (self.test.as_ref()?.die, state.get(&self.actor)?);
-        let mut handful = Handful::new(state, actor, die.name(), die);
+        let mut handful = RollBuilder::new(state, actor, die.name(), die);
         handful.advantages.extend(self.boosts.iter().filter_map(|(_, boost)| boost.advantage));
         if let Some(target) = self.victim(state).filter(|_| self.basic.is_attack()) {
             let sources = [
                 (actor.has(HIDDEN), ActionDie::Maneuver),
-                (actor.spot().height > target.spot().height, ActionDie::Maneuver),
+                (
+                    actor.position_or_default().height > target.position_or_default().height,
+                    ActionDie::Maneuver,
+                ),
                 (target.is_held_by(&actor.id), ActionDie::Brace),
             ];
             handful

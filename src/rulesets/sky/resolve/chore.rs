@@ -4,12 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::{TurnUse, steps::Step};
 use crate::{
-    engine::{Cx, Id, Name, Next},
+    engine::{
+        model::Next,
+        primitives::{Id, Name},
+        resolve::Cx,
+    },
     rulesets::sky::{
-        Edition, Sky,
-        data::{Carried, Verb},
-        event::Event,
-        states,
+        Sky, catalog::Verb, combatant, edition::Edition, event::Event, sheet::Carried,
     },
 };
 
@@ -32,7 +33,7 @@ pub enum Task {
 }
 
 impl Chore {
-    pub(super) fn step<E: Edition>(&self, cx: &mut Cx<Sky<E>>) -> Step<E> {
+    pub fn step<E: Edition>(&self, cx: &mut Cx<Sky<E>>) -> Step<E> {
         self.turn.apply(cx, &self.actor)?;
         let combatant = self.actor.clone();
         match self.task.clone() {
@@ -44,7 +45,7 @@ impl Chore {
             }
             Task::Maintain(effect) => cx.emit(Event::EffectMaintained { combatant, effect }),
             Task::Release(held) => {
-                states::release(cx, &combatant, Some(&held), Verb::Release.name())
+                combatant::release(cx, &combatant, Some(&held), Verb::Release.name())
             }
         }
         Some(Next::Done)

@@ -1,13 +1,25 @@
 //! What each action does once its outcome is known.
 
-use super::{Act, Bar, Stage, steps::Step};
+use super::{
+    act::{Act, Bar, Stage},
+    steps::Step,
+};
 use crate::{
-    engine::{Boundary, Condition, Cx, Id, Input, Next, Question, State, Term, Until},
+    engine::{
+        model::{Input, Next, Question, State},
+        primitives::{Boundary, Condition, Id, Term, Until},
+        resolve::Cx,
+    },
     rulesets::sky::{
-        Damage, Edition, Sky,
-        data::{Basic, Boost, Carried, LIFE, Map, Outcome, Position},
+        Sky,
+        catalog::Basic,
+        combatant::{self, BOLSTERED, DEAD, DYING, EVADING, HIDDEN, STABLE, STANDING_FAST},
+        dice::{LIFE, Outcome},
+        edition::Edition,
         event::Event,
-        states::{self, BOLSTERED, DEAD, DYING, EVADING, HIDDEN, STABLE, STANDING_FAST},
+        map::{Map, Position},
+        settings::Damage,
+        sheet::{Boost, Carried},
     },
 };
 
@@ -15,20 +27,16 @@ use crate::{
 const MOST: i32 = 1000;
 
 impl Act {
-    pub(super) fn take_effect<E: Edition>(
-        &mut self,
-        input: &Input,
-        cx: &mut Cx<Sky<E>>,
-    ) -> Step<E> {
+    pub fn take_effect<E: Edition>(&mut self, input: &Input, cx: &mut Cx<Sky<E>>) -> Step<E> {
         let is_opposed = self.test.as_ref().is_some_and(|test| matches!(test.bar, Bar::Opposed(_)));
         if self.basic.is_hostile() || (is_opposed && self.basic != Basic::Hide) {
             cx.end_condition(&self.actor, HIDDEN, &self.name);
         }
         let next = match (&self.deed, self.course.outcome) {
             (Some(deed), Some(outcome)) => {
-                let mut aftermath = deed.aftermath(outcome.name(), self.course.margin);
-                aftermath.target.clone_from(&self.target);
-                Next::Effects(aftermath)
+                let mut pending_effects = deed.pending_effects(outcome.name(), self.course.margin);
+                pending_effects.target.clone_from(&self.target);
+                Next::Effects(pending_effects)
             }
             _ => self.apply(input, cx).map(|()| Next::Go)?,
         };
@@ -37,13 +45,14 @@ impl Act {
 
     fn apply<E: Edition>(&self, input: &Input, cx: &mut Cx<Sky<E>>) -> Option<()> {
         use Outcome::{Failure, Struggle, Success};
-        let (actor, spot) = (&self.actor, cx.get(&self.actor)?.spot());
+        let (actor, position_or_default) =
+            (&self.actor, cx.get(&self.actor)?.position_or_default());
         match (self.basic, self.course.outcome) {
             (Basic::Melee | Basic::Ranged, Some(Success | Struggle)) => self.strike(input, cx)?,
             (Basic::Pin, Some(Success)) => self.pin(cx)?,
             (Basic::Shove, Some(Success)) => self.shove(cx)?,
             (Basic::Run | Basic::Move, _) => go(cx, actor, self.to?.into())?,
-            (Basic::Climb, Some(Success)) => go(cx, actor, spot.climbed())?,
+            (Basic::Climb, Some(Success)) => go(cx, actor, position_or_default.climbed())?,
             (Basic::StandFast, _) => self.stand_fast(cx)?,
             (Basic::Bolster, _) => self.bolster(cx)?,
             (Basic::Evade, _) => {
@@ -89,8 +98,8 @@ impl Act {
         Some(terms)
     }
 
-    pub(super) fn damage_question<E: Edition>(&self, state: &State<Sky<E>>) -> Option<Question> {
-        let is_manual = E::table(state.settings()).damage == Damage::Manual;
+    pub fn damage_question<E: Edition>(&self, state: &State<Sky<E>>) -> Option<Question> {
+        let is_manual = E::shared_settings(state.settings()).damage == Damage::Manual;
         let suggested = Term::sum(&is_manual.then(|| self.lethal(state))??);
         Some(Question::new("damage", &["apply"]).amount(suggested.clamp(0, MOST), 0, MOST))
     }
@@ -104,7 +113,7 @@ impl Act {
         if let Some(terms) = terms {
             let (amount, attacker) = (Term::sum(&terms), Some(self.actor.clone()));
             cx.emit(Event::Damaged { combatant: target.clone(), attacker, amount, terms });
-            states::wound(cx, target, amount, &self.name);
+            combatant::wound(cx, target, amount, &self.name);
         }
         let extras = self.boosted(|boost| boost.defense_damage).map(|(_, extra)| extra);
         let worn = extras.fold(self.blow?.defense_damage, i32::saturating_add);
@@ -115,7 +124,7 @@ impl Act {
     fn pin<E: Edition>(&self, cx: &mut Cx<Sky<E>>) -> Option<()> {
         let target = self.target.as_ref()?;
         cx.adjust(target, E::GUARD, -1, &self.name);
-        states::release(cx, target, Some(&self.actor), &self.name);
+        combatant::release(cx, target, Some(&self.actor), &self.name);
         cx.add_condition(target, Condition::new(E::HELD).from(&self.actor));
         Some(())
     }
@@ -123,8 +132,8 @@ impl Act {
     fn shove<E: Edition>(&self, cx: &mut Cx<Sky<E>>) -> Option<()> {
         let target = self.target.as_ref()?;
         cx.adjust(target, E::GUARD, -1, &self.name);
-        states::release(cx, target, None, &self.name);
-        go(cx, target, cx.get(target)?.spot().shoved())
+        combatant::release(cx, target, None, &self.name);
+        go(cx, target, cx.get(target)?.position_or_default().shoved())
     }
 
     /// The condition's rank keeps the result, for a Bolster that comes later in the round.
@@ -157,7 +166,7 @@ impl Act {
 /// Moves a character, whose dropped arms stay where they lie.
 fn go<E: Edition>(cx: &mut Cx<Sky<E>>, id: &Id, to: Position) -> Option<()> {
     let mover = cx.get(id).filter(|_| Map::holds(cx.state().map(), to.span))?;
-    let from = mover.spot();
+    let from = mover.position_or_default();
     let lying = mover
         .sheet
         .carried(Carried::Dropped)

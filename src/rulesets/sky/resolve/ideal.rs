@@ -2,10 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{IDEAL, IDEAL_DIE, steps::Step};
+use super::{IDEAL, roll::IDEAL_DIE, steps::Step};
 use crate::{
-    engine::{Cx, Die, Id, Input, Label, Name, Next, Question, RollRequest, Side},
-    rulesets::sky::{Character, Edition, Sky, data::DieSize, event::Event},
+    engine::{
+        model::{Input, Next, Question},
+        primitives::{Die, Id, Label, Name, RollRequest, Side},
+        resolve::Cx,
+    },
+    rulesets::sky::{Combatant, Sky, dice::DieSize, edition::Edition, event::Event},
 };
 
 /// What the Guide can award. The first is the default.
@@ -13,13 +17,13 @@ const AWARDS: [&str; 6] = ["d8", "d4", "d6", "d10", "d12", "d20"];
 
 /// An invocation that has been accepted.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Appeal {
+pub struct AcceptedInvocation {
     pub ideal: Name,
     pub description: Option<Label>,
     pub die: Option<DieSize>,
 }
 
-impl Appeal {
+impl AcceptedInvocation {
     pub fn sides(&self) -> u8 {
         self.die.unwrap_or(DieSize::D8).sides()
     }
@@ -29,13 +33,13 @@ impl Appeal {
     }
 
     /// What the Guide must be asked, unless the die came with the invocation.
-    pub(super) fn question(&self) -> Option<Question> {
+    pub fn question(&self) -> Option<Question> {
         let words =
             || self.description.clone().unwrap_or_else(|| self.ideal.title().as_str().into());
         self.die.is_none().then(|| Question::new("ideal_die", &AWARDS).about(&words()))
     }
 
-    pub(super) fn award<E: Edition>(&mut self, hero: &Id, input: &Input, cx: &mut Cx<Sky<E>>) {
+    pub fn award<E: Edition>(&mut self, hero: &Id, input: &Input, cx: &mut Cx<Sky<E>>) {
         if let Input::Ruled { choice, .. } = input {
             self.die = choice.parse().ok();
         }
@@ -51,13 +55,13 @@ impl Appeal {
 
 /// An ideal invoked after the roll that it is to help.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Afterthought {
+pub struct LateInvocation {
     pub hero: Id,
-    pub appeal: Appeal,
+    pub appeal: AcceptedInvocation,
 }
 
-impl Afterthought {
-    pub(super) fn step<E: Edition>(&mut self, input: &Input, cx: &mut Cx<Sky<E>>) -> Step<E> {
+impl LateInvocation {
+    pub fn step<E: Edition>(&mut self, input: &Input, cx: &mut Cx<Sky<E>>) -> Step<E> {
         cx.get(&self.hero)?;
         if let Some(extra) = input.thrown_by(&self.hero) {
             let cast = cx.parent()?.cast_by_mut(&self.hero)?;
@@ -76,7 +80,7 @@ impl Afterthought {
     }
 }
 
-impl<E: Edition> Character<E> {
+impl<E: Edition> Combatant<E> {
     pub(in crate::rulesets::sky) fn has_ideals(&self) -> bool {
         self.side == Side::Heroes && !self.sheet.ideals.is_empty()
     }

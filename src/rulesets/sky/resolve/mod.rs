@@ -1,26 +1,35 @@
 //! Carrying out what has been judged legal and paid for.
 
 mod act;
-mod cast;
 mod chore;
 mod effects;
-pub mod ideal;
+mod ideal;
+mod initiative;
 pub mod offers;
-pub mod rounds;
+mod roll;
 mod steps;
 
-pub use act::*;
-pub use cast::*;
-pub use chore::*;
+pub use act::{Act, Bar, Blow, Test};
+pub use chore::{Chore, Task};
+pub use ideal::{AcceptedInvocation, LateInvocation};
+pub use initiative::{Opening, change_sides, is_round_of};
+pub use roll::{RESULT, contenders};
+
 use serde::{Deserialize, Serialize};
 
+use self::{act::Progress, roll::RolledDice};
 use super::{
-    Edition, Sky,
-    data::{Basic, Verb},
+    Sky,
+    catalog::{Basic, Verb},
+    combatant,
+    edition::Edition,
     event::Event,
-    states,
 };
-use crate::engine::{Cx, Id, Input, Next};
+use crate::engine::{
+    model::{Input, Next},
+    primitives::Id,
+    resolve::Cx,
+};
 
 /// The kinds of prompt besides those for triggered actions.
 pub const IDEAL: &str = "ideal";
@@ -32,8 +41,8 @@ pub const STRUGGLE: &str = "struggle";
 pub enum Frame {
     Act(Box<Act>),
     Chore(Chore),
-    Ideal(ideal::Afterthought),
-    Opening(rounds::Opening),
+    Ideal(ideal::LateInvocation),
+    Opening(initiative::Opening),
     /// Life that a house rule takes.
     Wound {
         target: Id,
@@ -46,11 +55,11 @@ impl Frame {
         match self {
             Self::Act(act) => act.step(input, cx),
             Self::Chore(chore) => chore.step(cx),
-            Self::Ideal(afterthought) => afterthought.step(input, cx),
+            Self::Ideal(invocation) => invocation.step(input, cx),
             Self::Opening(opening) => Some(opening.step(input, cx)),
             Self::Wound { target, amount } => {
                 let cause = cx.trigger().map_or("harm".into(), |trigger| trigger.action.clone());
-                states::wound(cx, target, *amount, &cause);
+                combatant::wound(cx, target, *amount, &cause);
                 Some(Next::Done)
             }
         }
@@ -71,7 +80,7 @@ impl Frame {
     }
 
     /// The roll that `id` has made in it.
-    pub fn cast_by(&self, id: &Id) -> Option<&Cast> {
+    pub fn cast_by(&self, id: &Id) -> Option<&RolledDice> {
         match self {
             Self::Act(act) => act.course.casts().find(|cast| cast.by() == id),
             Self::Opening(opening) => opening.casts.iter().find(|cast| cast.by() == id),
@@ -79,10 +88,10 @@ impl Frame {
         }
     }
 
-    fn cast_by_mut(&mut self, id: &Id) -> Option<&mut Cast> {
+    fn cast_by_mut(&mut self, id: &Id) -> Option<&mut RolledDice> {
         match self {
             Self::Act(act) => {
-                let Course { cast, evasion, .. } = &mut act.course;
+                let Progress { cast, evasion, .. } = &mut act.course;
                 cast.iter_mut().chain(evasion).find(|cast| cast.by() == id)
             }
             Self::Opening(opening) => opening.casts.iter_mut().find(|cast| cast.by() == id),

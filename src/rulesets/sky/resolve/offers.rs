@@ -4,19 +4,31 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Act, Stage, steps::Step};
+use super::{
+    act::{Act, Stage},
+    steps::Step,
+};
 use crate::{
-    engine::{Cx, Id, Input, Name, Next, State, Timing, Window},
+    engine::{
+        model::{Input, Next, State, Window},
+        primitives::{Id, Name},
+        resolve::Cx,
+        rules::Timing,
+    },
     rulesets::sky::{
-        Character, Edition, Preemption, Sky,
-        data::{Ability, Basic, Carried, Cue, Kind, Outcome, UNCOUNTERABLE, Verb},
-        states::{self, EVADING, HIDDEN},
+        Combatant, Sky,
+        catalog::{Basic, UNCOUNTERABLE, Verb},
+        combatant::{self, EVADING, HIDDEN},
+        dice::Outcome,
+        edition::Edition,
+        settings::Preemption,
+        sheet::{Ability, AbilityTrigger, Carried, Kind},
     },
 };
 
 /// The actions of one kind that an outcome gives to one character.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Offer {
+pub struct Openings {
     pub owner: Id,
     pub kind: Kind,
     actions: Vec<Name>,
@@ -35,7 +47,7 @@ impl Kind {
     }
 }
 
-impl Cue {
+impl AbilityTrigger {
     /// An outcome that is not known yet could be any.
     fn fits(&self, act: &Act, on_ally: bool) -> bool {
         let is_open = act.course.stage < Stage::Damage;
@@ -59,7 +71,7 @@ impl Ability {
     }
 
     /// Whether `owner` has the condition, the weapon and the hands that it asks for.
-    pub fn is_ready<E: Edition>(&self, owner: &Character<E>) -> bool {
+    pub fn is_ready<E: Edition>(&self, owner: &Combatant<E>) -> bool {
         let armed =
             |tag: &Name| owner.sheet.carried(Carried::Wielded).any(|item| item.has_tag(tag));
         self.requires.as_ref().is_none_or(|condition| owner.has(condition))
@@ -72,7 +84,7 @@ impl Ability {
 pub fn set_off<'a, E: Edition>(
     state: &State<Sky<E>>,
     act: &'a Act,
-    owner: &'a Character<E>,
+    owner: &'a Combatant<E>,
     kind: Kind,
 ) -> impl Iterator<Item = &'a Ability> + use<'a, E> {
     let on_ally = concern(state, act, owner, kind);
@@ -89,7 +101,7 @@ pub fn set_off<'a, E: Edition>(
 fn concern<E: Edition>(
     state: &State<Sky<E>>,
     act: &Act,
-    owner: &Character<E>,
+    owner: &Combatant<E>,
     kind: Kind,
 ) -> Option<bool> {
     if kind == Kind::Following {
@@ -100,7 +112,8 @@ fn concern<E: Edition>(
     }
     let target = act.victim(state)?;
     let is_hostile = state.get(&act.actor).is_none_or(|actor| owner.is_enemy_of(actor));
-    let is_beside = target.side == owner.side && target.spot().span == owner.spot().span;
+    let is_beside = target.side == owner.side
+        && target.position_or_default().span == owner.position_or_default().span;
     (is_beside && is_hostile && owner.is_up()).then_some(owner.id != target.id)
 }
 
@@ -109,27 +122,27 @@ fn can_be_countered(act: &Act) -> bool {
 }
 
 /// The condition that keeps `owner` from countering `act`, if one does.
-pub fn counter_bar<E: Edition>(act: &Act, owner: &Character<E>) -> Option<&'static str> {
+pub fn counter_bar<E: Edition>(act: &Act, owner: &Combatant<E>) -> Option<&'static str> {
     if owner.has(EVADING) || act.course.dodging.as_ref() == Some(&owner.id) {
         return Some(EVADING);
     }
     (E::HELD_BARS_COUNTERS && owner.has(E::HELD)).then_some(E::HELD)
 }
 
-pub(super) fn barred<E: Edition>(state: &State<Sky<E>>, act: &Act) -> Vec<Id> {
+pub fn barred<E: Edition>(state: &State<Sky<E>>, act: &Act) -> Vec<Id> {
     let barred =
         state.combatants().filter(|one| act.target.is_some() && counter_bar(act, one).is_some());
     barred.map(|one| one.id.clone()).collect()
 }
 
-pub(super) fn reactions<E: Edition>(state: &State<Sky<E>>, act: &Act) -> Window {
+pub fn reactions<E: Edition>(state: &State<Sky<E>>, act: &Act) -> Window {
     let who =
         state.combatants().filter(|one| set_off(state, act, one, Kind::Reaction).next().is_some());
     Window::new(Kind::Reaction.name(), who.map(|one| one.id.clone()).collect())
         .timing(Timing::Reaction, None)
 }
 
-pub(super) fn last_taken(input: &Input) -> Option<Name> {
+pub fn last_taken(input: &Input) -> Option<Name> {
     let Input::Closed(taken) = input else { return None };
     taken.last().map(|taken| taken.action.clone())
 }
@@ -139,7 +152,7 @@ impl Act {
     pub fn may_yet_offer<E: Edition>(
         &self,
         state: &State<Sky<E>>,
-        owner: &Character<E>,
+        owner: &Combatant<E>,
         verb: Verb,
     ) -> bool {
         if verb == Verb::InvokeIdeal {
@@ -169,26 +182,22 @@ impl Act {
         self.course.offers.iter().any(|offer| offer.owner == *owner && offer.kind == kind)
     }
 
-    pub(super) fn invite_following<E: Edition>(&mut self, cx: &mut Cx<Sky<E>>) -> Step<E> {
-        states::reconcile(cx);
+    pub fn invite_following<E: Edition>(&mut self, cx: &mut Cx<Sky<E>>) -> Step<E> {
+        combatant::reconcile(cx);
         let state = cx.state();
-        let offer = |owner: &Character<E>| {
+        let offer = |owner: &Combatant<E>| {
             let kind = if owner.id == self.actor { Kind::Following } else { Kind::Counter };
             let mut actions: Vec<_> =
                 set_off(state, self, owner, kind).flat_map(|r| &r.actions).cloned().collect();
             actions.dedup();
-            (!actions.is_empty()).then(|| Offer { owner: owner.id.clone(), kind, actions })
+            (!actions.is_empty()).then(|| Openings { owner: owner.id.clone(), kind, actions })
         };
         self.course.offers = state.combatants().filter_map(offer).collect();
         let next = self.invite(Kind::Following, Timing::Following, cx);
         self.then(Stage::Following, next)
     }
 
-    pub(super) fn invite_counters<E: Edition>(
-        &mut self,
-        input: &Input,
-        cx: &mut Cx<Sky<E>>,
-    ) -> Step<E> {
+    pub fn invite_counters<E: Edition>(&mut self, input: &Input, cx: &mut Cx<Sky<E>>) -> Step<E> {
         if !can_be_countered(self) {
             return Some(Next::Done);
         }
@@ -205,7 +214,7 @@ impl Act {
         timing: Timing,
         cx: &mut Cx<Sky<E>>,
     ) -> Next<Sky<E>> {
-        let cancels = E::table(cx.state().settings()).preemption == Preemption::Cancel;
+        let cancels = E::shared_settings(cx.state().settings()).preemption == Preemption::Cancel;
         let cancelled = cancels && self.course.answer.is_some();
         for offer in std::mem::take(&mut self.course.offers) {
             let Some(owner) = cx.get(&offer.owner) else { continue };
@@ -235,7 +244,7 @@ impl Act {
     fn lost_to<E: Edition>(
         &self,
         state: &State<Sky<E>>,
-        owner: &Character<E>,
+        owner: &Combatant<E>,
         kind: Kind,
     ) -> Option<&'static str> {
         if kind == Kind::Following {
@@ -243,7 +252,10 @@ impl Act {
         }
         match state.get(&self.actor)? {
             actor if !actor.is_up() || !owner.is_up() => Some("down"),
-            actor if self.basic.is_close() && !actor.spot().is_close_to(owner.spot()) => {
+            actor
+                if self.basic.is_close()
+                    && !actor.position_or_default().is_close_to(owner.position_or_default()) =>
+            {
                 Some("out_of_reach")
             }
             _ => counter_bar(self, owner),

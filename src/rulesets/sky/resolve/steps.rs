@@ -1,20 +1,31 @@
 //! The steps that every action goes through, up to its effects.
 
-use super::{Act, Bar, Cast, Handful, IDEAL, STRUGGLE, Stage, Test, offers};
+use super::{
+    IDEAL, STRUGGLE,
+    act::{Act, Bar, Stage, Test},
+    offers,
+    roll::{RollBuilder, RolledDice},
+};
 use crate::{
-    engine::{Cx, Id, Input, Name, Next, State, Term, Verdict, Window},
+    engine::{
+        model::{Input, Next, State, Verdict, Window},
+        primitives::{Id, Name, Term},
+        resolve::Cx,
+    },
     rulesets::sky::{
-        Edition, ReactionTiming, Sky,
-        data::{AWARENESS, ActionDie, Basic, Outcome, Thresholds, Verb},
+        Sky,
+        catalog::{Basic, Verb},
+        combatant::{BOLSTERED, EVADING},
+        dice::{AWARENESS, ActionDie, Outcome, Thresholds},
+        edition::{Edition, ReactionTiming},
         event::{Event, STRAY_SHOT},
-        states::{BOLSTERED, EVADING},
     },
 };
 
-pub(super) type Step<E> = Option<Next<Sky<E>>>;
+pub type Step<E> = Option<Next<Sky<E>>>;
 
 impl Act {
-    pub(super) fn step<E: Edition>(&mut self, input: &Input, cx: &mut Cx<Sky<E>>) -> Step<E> {
+    pub fn step<E: Edition>(&mut self, input: &Input, cx: &mut Cx<Sky<E>>) -> Step<E> {
         cx.get(&self.actor)?;
         match self.course.stage {
             Stage::Declared => self.declare(cx),
@@ -31,7 +42,7 @@ impl Act {
         }
     }
 
-    pub(super) fn then<E: Edition>(&mut self, stage: Stage, next: Next<Sky<E>>) -> Step<E> {
+    pub fn then<E: Edition>(&mut self, stage: Stage, next: Next<Sky<E>>) -> Step<E> {
         self.course.stage = stage;
         Some(next)
     }
@@ -75,7 +86,7 @@ impl Act {
     fn invite_reactions<E: Edition>(&mut self, input: &Input, cx: &mut Cx<Sky<E>>) -> Step<E> {
         if let Some(Test { die, terms, .. }) = &self.test {
             let mut cast =
-                Cast::new(cx.state(), input.thrown_by(&self.actor)?, *die, terms.clone());
+                RolledDice::new(cx.state(), input.thrown_by(&self.actor)?, *die, terms.clone());
             if matches!(self.basic, Basic::StandFast | Basic::Survive) {
                 cast.floor = cx.get(&self.actor)?.condition(BOLSTERED).and_then(|help| help.rank);
             }
@@ -94,7 +105,9 @@ impl Act {
         if let (Some(Test { bar: Bar::Opposed(die), .. }), Some(target)) =
             (&self.test, self.victim(state))
         {
-            let near = state.combatants().filter(|one| one.spot().span == target.spot().span);
+            let near = state
+                .combatants()
+                .filter(|one| one.position_or_default().span == target.position_or_default().span);
             self.course.noted =
                 near.map(|one| (one.id.clone(), one.value(die.defense::<E>()))).collect();
         }
@@ -112,13 +125,14 @@ impl Act {
             let evades = target.has(EVADING) || self.course.dodging.as_ref() == Some(&target.id);
             evades && self.basic.is_attack() && self.test.is_some() && !target.is_locked(state)
         });
-        let roll =
-            |evader| Handful::new(state, evader, Verb::Evade.name(), ActionDie::Maneuver).request();
+        let roll = |evader| {
+            RollBuilder::new(state, evader, Verb::Evade.name(), ActionDie::Maneuver).request()
+        };
         self.then(Stage::Evasion, evader.map_or(Next::Go, |evader| Next::Roll(vec![roll(evader)])))
     }
 
     /// What the actor now is, if that has made the action illegal since it was declared.
-    pub(super) fn spoiled<E: Edition>(&self, state: &State<Sky<E>>) -> Option<&'static str> {
+    pub fn spoiled<E: Edition>(&self, state: &State<Sky<E>>) -> Option<&'static str> {
         let actor = state.get(&self.actor).filter(|_| !self.forced)?;
         if !actor.is_up() && !matches!(self.basic, Basic::Survive | Basic::Return) {
             return Some("down");
@@ -128,20 +142,22 @@ impl Act {
         }
         match self.victim(state).filter(|_| self.basic.is_hostile())? {
             target if !target.is_up() => Some("without_a_target"),
-            target => (self.basic.is_close() && !actor.spot().is_close_to(target.spot()))
-                .then_some("out_of_reach"),
+            target => (self.basic.is_close()
+                && !actor.position_or_default().is_close_to(target.position_or_default()))
+            .then_some("out_of_reach"),
         }
     }
 
     /// A hero whose roll already does all that it needs to is asked only by a standing order.
     fn invite_ideals<E: Edition>(&mut self, input: &Input, cx: &mut Cx<Sky<E>>) -> Step<E> {
         if let Some(thrown) = self.target.as_ref().and_then(|target| input.thrown_by(target)) {
-            let evasion = Cast::new(cx.state(), thrown, ActionDie::Maneuver, Vec::new());
+            let evasion = RolledDice::new(cx.state(), thrown, ActionDie::Maneuver, Vec::new());
             cx.rolled(evasion.by(), evasion.record());
             self.course.evasion = Some(evasion);
         }
         let has_ideal = |id: &&Id| cx.get(id).is_some_and(|one| one.has_ideals());
-        let who: Vec<_> = self.course.casts().map(Cast::by).filter(has_ideal).cloned().collect();
+        let who: Vec<_> =
+            self.course.casts().map(RolledDice::by).filter(has_ideal).cloned().collect();
         let Some(hero) = who.first() else { return self.then(Stage::Ideals, Next::Go) };
         let enough = if *hero == self.actor { Outcome::Success } else { Outcome::Failure };
         let quiet = self.reading(cx.state()).is_some_and(|(outcome, _)| outcome == enough);

@@ -1,0 +1,175 @@
+//! A changing cast: joining, being edited and leaving, at any moment.
+
+use std::sync::Arc;
+
+use crate::engine::{
+    model::{Combatant, Config, CoreEvent, Event, RecordEvent, State, Status, Trigger},
+    primitives::{
+        Code, Condition, Id, LONGEST_ID, Refusal, check_id, no_such_combatant, refusal, slug,
+    },
+    resolve::Cx,
+    ruleset::Ruleset,
+    validate::{StatedCombatant, Vocabulary},
+    visibility::Caller,
+};
+
+#[derive(Clone, Debug)]
+pub struct Newcomer<R: Ruleset> {
+    pub id: Option<Id>,
+    /// Its name is a character's, and takes a number if its id has to.
+    pub numbered: bool,
+    pub stated: StatedCombatant<R>,
+}
+
+impl<R: Ruleset> Cx<'_, R> {
+    pub(in crate::engine) fn create(
+        &mut self,
+        config: Config<R>,
+        newcomers: Vec<Newcomer<R>>,
+        start: bool,
+    ) -> Result<(), Refusal> {
+        self.begin_undo_step().pending().undo_to = None;
+        self.configure(config)?;
+        self.add_combatants(newcomers, |index| format!("/combatants/{index}"))?;
+        if start { self.start(CoreEvent::Started {}) } else { Ok(()) }
+    }
+
+    /// `pointer` says where each newcomer stands in the request.
+    pub(in crate::engine) fn add_combatants(
+        &mut self,
+        newcomers: Vec<Newcomer<R>>,
+        pointer: impl Fn(usize) -> String,
+    ) -> Result<(), Refusal> {
+        let present = self.state().roster.len();
+        Refusal::within(
+            "combatants in an encounter",
+            present + newcomers.len(),
+            self.limits.combatants,
+        )?;
+        // They are tried together on a copy, since one may name another or want its place.
+        let mut trial = self.state().clone();
+        let chosen: Vec<_> = newcomers.iter().filter_map(|newcomer| newcomer.id.clone()).collect();
+        let mut wanted = Vec::new();
+        for (index, mut newcomer) in newcomers.into_iter().enumerate() {
+            let position = newcomer.stated.position.take();
+            let checked = trial
+                .name_newcomer(&mut newcomer, &chosen)
+                .and_then(|id| trial.build_combatant(id, newcomer.stated, None, self.limits));
+            let combatant = Arc::new(checked.map_err(|refusal| refusal.at(pointer(index)))?);
+            wanted.push((index, combatant.id.clone(), position));
+            trial.apply(&Event::Record(RecordEvent::Joined { combatant }))?;
+        }
+        let vocabulary = Vocabulary::of(&trial);
+        vocabulary.validate_table(&trial)?;
+        wanted.sort_by_key(|(_, _, position)| position.is_none());
+        for (index, id, position) in wanted {
+            trial
+                .validate_and_place(&id, position, None, &vocabulary)
+                .map_err(|refusal| refusal.at(pointer(index)))?;
+        }
+        for combatant in trial.roster.split_off(present) {
+            let id = combatant.id.clone();
+            self.record(Event::Record(RecordEvent::Joined { combatant }));
+            if self.state().progress.status != Status::Setup {
+                R::joined(self, &id);
+            }
+        }
+        R::reconcile(self);
+        Ok(())
+    }
+
+    pub(in crate::engine) fn edit(
+        &mut self,
+        id: &Id,
+        mut stated: StatedCombatant<R>,
+        caller: Caller,
+    ) -> Result<(), Refusal> {
+        caller.must_control(id)?;
+        self.begin_undo_step();
+        let old = self.get(id).ok_or_else(|| no_such_combatant(id))?.clone();
+        if stated.profile.initiative != old.profile.initiative
+            && self.state().progress.status != Status::Setup
+        {
+            let refusal = refusal!(
+                Code::INVALID,
+                "The order of turns is set; change it with the `reorder` order."
+            );
+            return Err(refusal.at("/initiative"));
+        }
+        let hidden = std::mem::replace(&mut stated.profile.hidden, old.profile.hidden);
+        let position = stated.position.clone();
+        let mut trial = self.state().clone();
+        *trial.get_mut(id)? =
+            self.state().build_combatant(id.clone(), stated, Some(&old), self.limits)?;
+        trial.validate_and_place(id, position, Some(&old), &Vocabulary::of(&trial))?;
+        let combatant = Arc::new(trial.get_mut(id)?.clone());
+        self.record(Event::Record(RecordEvent::Edited { combatant }));
+        self.set_hidden(id, hidden);
+        R::reconcile(self);
+        Ok(())
+    }
+
+    pub(in crate::engine) fn leave(&mut self, id: &Id) -> Result<(), Refusal> {
+        self.get(id).ok_or_else(|| no_such_combatant(id))?;
+        let rests_on = |trigger: &Trigger| trigger.actor == *id || trigger.targets == [id.clone()];
+        self.void("called_off", |item| item.trigger.as_ref().is_some_and(rests_on));
+        self.end_turn(id);
+        let is_bound = |held: &Condition| {
+            R::CATALOG.conditions.iter().any(|info| info.bound && held.is_from(info.name, id))
+        };
+        for bearer in self.state().in_order(|bearer| bearer.conditions.iter().any(is_bound)) {
+            self.end_conditions(&bearer, "left", is_bound);
+        }
+        R::leaving(self, id);
+        self.core(CoreEvent::Left { combatant: id.clone() });
+        self.pending().forget(id);
+        R::reconcile(self);
+        Ok(())
+    }
+}
+
+impl<R: Ruleset> State<R> {
+    /// The id that a newcomer chose, or one made from its name that is not among those `chosen`.
+    fn name_newcomer(&self, newcomer: &mut Newcomer<R>, chosen: &[Id]) -> Result<Id, Refusal> {
+        if let Some(id) = &newcomer.id {
+            check_id(id).map_err(|refusal| refusal.at("/id"))?;
+            if self.used_ids.contains(id) {
+                return Err(refusal!(
+                    Code::ID_TAKEN,
+                    "The id `{id}` has been used in this encounter.",
+                    id = &**id
+                )
+                .at("/id"));
+            }
+            return Ok(id.clone());
+        }
+        let stem = slug(&newcomer.stated.name, LONGEST_ID / 2);
+        let stem = stem.unwrap_or_else(|| "combatant".into());
+        let (mut id, mut number) = (Id::from(stem.as_str()), 1);
+        while self.used_ids.contains(&id) || chosen.contains(&id) {
+            number += 1;
+            id = format!("{stem}-{number}").as_str().into();
+        }
+        if newcomer.numbered && number > 1 {
+            newcomer.stated.name = format!("{} {number}", newcomer.stated.name).as_str().into();
+        }
+        Ok(id)
+    }
+
+    /// Checks what a combatant says of the others, and places it.
+    fn validate_and_place(
+        &mut self,
+        id: &Id,
+        wanted: Option<R::Position>,
+        old: Option<&Combatant<R>>,
+        vocabulary: &Vocabulary<R>,
+    ) -> Result<(), Refusal> {
+        let combatant = self.get(id).ok_or_else(|| no_such_combatant(id))?;
+        self.validate_stated_combatant(combatant, old, vocabulary)?;
+        if old.is_none_or(|old| old.position != wanted) {
+            self.get_mut(id)?.position =
+                R::place(self, id, wanted).map_err(|refusal| refusal.at("/position"))?;
+        }
+        Ok(())
+    }
+}

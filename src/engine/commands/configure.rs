@@ -1,0 +1,42 @@
+//! Changing an encounter's settings and map.
+
+use std::sync::Arc;
+
+use crate::engine::{
+    model::{Config, Event, RecordEvent, Status},
+    primitives::Refusal,
+    resolve::Cx,
+    ruleset::Ruleset,
+    validate::Vocabulary,
+};
+
+impl<R: Ruleset> Cx<'_, R> {
+    pub(in crate::engine) fn configure(&mut self, config: Config<R>) -> Result<(), Refusal> {
+        let before = self.state().config.clone();
+        let started = self.state().progress.status != Status::Setup;
+        config.validate(started.then_some(&before.settings.game), self.limits)?;
+        let remapped = config.map != before.map;
+        let unmapped = remapped && config.map.is_none();
+        self.record(Event::Record(RecordEvent::Configured { config: Arc::new(config) }));
+        let ids: Vec<_> = self.state().combatants().map(|combatant| combatant.id.clone()).collect();
+
+        for id in &ids {
+            let Some(combatant) = self.get(id) else { continue };
+            let pools = self.state().refitted_pools(combatant);
+            let mut position = combatant.position.clone();
+            if remapped {
+                position = match R::place(self.state(), id, position) {
+                    // In some games a position means nothing without a map.
+                    Err(_) if unmapped => None,
+                    placed => placed.map_err(|refusal| refusal.at("/map"))?,
+                };
+            }
+            self.revise(id, |combatant| (combatant.pools, combatant.position) = (pools, position));
+        }
+        if !ids.is_empty() {
+            Vocabulary::of(self.state()).validate_table(self.state())?;
+        }
+        R::reconcile(self);
+        Ok(())
+    }
+}

@@ -1,0 +1,116 @@
+//! The GM's `set` order.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use crate::engine::{
+    model::{Combatant, Config, CoreEvent, Event, Order, RecordEvent},
+    primitives::{
+        Code, Condition, GameTerrain, Id, Label, Name, Refusal, Slot, refusal, unknown_combatant,
+    },
+    resolve::Cx,
+    ruleset::Ruleset,
+    validate::{Vocabulary, set_level},
+};
+
+const CAUSE: &str = "ruling";
+
+impl<R: Ruleset> Cx<'_, R> {
+    pub(super) fn set(&mut self, order: Order, actor: Option<Id>) -> Result<(), Refusal> {
+        self.set_fields(order, actor).map_err(|refusal| refusal.at("/action"))?;
+        R::reconcile(self);
+        Ok(())
+    }
+
+    fn set_fields(&mut self, order: Order, actor: Option<Id>) -> Result<(), Refusal> {
+        let Order::Set { target, pools, add, clear, modifier, position, hidden, terrain } = order
+        else {
+            return Ok(());
+        };
+        let lists = !(pools.is_empty() && add.is_empty() && clear.is_empty());
+        if lists || modifier.is_some() || position.is_some() || hidden.is_some() {
+            let id = target.or(actor).ok_or_else(|| {
+                refusal!(Code::INVALID, "Say whom to change, in `target`.").at("/target")
+            })?;
+            self.get(&id).ok_or_else(|| unknown_combatant(&id).at("/target"))?;
+            self.set_conditions(&id, &clear, add)?;
+            self.set_pools(&id, &pools)?;
+            if let Some(modifier) = modifier {
+                self.state()
+                    .validate_modifier(&modifier)
+                    .map_err(|refusal| refusal.at("/modifier"))?;
+                self.core(CoreEvent::ModifierSet { combatant: id.clone(), modifier: *modifier });
+            }
+            if let Some(position) = position {
+                let placed =
+                    position.parse().and_then(|wanted| R::place(self.state(), &id, Some(wanted)));
+                let position = placed.map_err(|refusal| refusal.at("/position"))?;
+                self.revise(&id, |combatant| combatant.position = position);
+            }
+            hidden.into_iter().for_each(|hidden| self.set_hidden(&id, hidden));
+        } else if terrain.is_empty() {
+            return Err(refusal!(
+                Code::INVALID,
+                "Say what to set: pools, add, clear, modifier, position, hidden or terrain."
+            ));
+        }
+        self.set_terrain(&terrain)
+            .map_err(|refusal| Refusal { pointer: None, ..refusal }.at("/terrain"))
+    }
+
+    fn set_conditions(
+        &mut self,
+        id: &Id,
+        clear: &[Label],
+        add: Vec<Condition>,
+    ) -> Result<(), Refusal> {
+        let vocabulary = Vocabulary::of(self.state());
+        for (index, label) in clear.iter().enumerate() {
+            let (name, emitted) = (Name::from(&**label), self.events.len());
+            self.end_condition(id, &name, CAUSE);
+            self.end_modifiers(id, |modifier| modifier.source == *label);
+            if self.events.len() == emitted {
+                vocabulary
+                    .condition(&name)
+                    .map_err(|refusal| refusal.at(format_args!("/clear/{index}")))?;
+            }
+        }
+        for (index, condition) in add.into_iter().enumerate() {
+            let checked =
+                vocabulary.condition(&condition.name).map_err(|refusal| refusal.at("/name"));
+            let checked = checked.and_then(|()| self.state().validate_references(&condition));
+            checked.map_err(|refusal| refusal.at(format_args!("/add/{index}")))?;
+            self.add_condition(id, condition);
+        }
+        Ok(())
+    }
+
+    fn set_pools(&mut self, id: &Id, pools: &IndexMap<Name, i32>) -> Result<(), Refusal> {
+        for (name, &value) in pools {
+            let mut own = self.get(id).map(|combatant| combatant.pools.clone()).unwrap_or_default();
+            set_level(&mut own, name, value, None)?;
+            self.set_pool(id, name, value, CAUSE);
+        }
+        Ok(())
+    }
+
+    fn set_terrain(&mut self, terrain: &[GameTerrain]) -> Result<(), Refusal> {
+        if terrain.is_empty() {
+            return Ok(());
+        }
+        let terrain = terrain.iter().map(Slot::parse).collect::<Result<_, _>>()?;
+        let map = Some(Arc::new(R::reshape(self.state().map(), terrain)?));
+        self.configure(Config { map, ..(*self.state().config).clone() })
+    }
+
+    /// Logs a combatant anew, if `change` changes it.
+    pub(super) fn revise(&mut self, id: &Id, change: impl FnOnce(&mut Combatant<R>)) {
+        let Some(old) = self.get(id) else { return };
+        let mut combatant = old.clone();
+        change(&mut combatant);
+        if combatant != *old {
+            self.record(Event::Record(RecordEvent::Edited { combatant: Arc::new(combatant) }));
+        }
+    }
+}

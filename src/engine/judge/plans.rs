@@ -1,0 +1,152 @@
+//! Setting up a [`Check`] for one actor: unprompted, or in a window. Submissions, options, standing
+//! orders and the policy all come through here, which is what keeps them in agreement.
+
+use std::borrow::Cow;
+
+use super::{
+    check::{Check, Occasion, Plan},
+    menu::Listing,
+};
+use crate::engine::{
+    model::{Action, Fight, Invitation, State, Wait},
+    primitives::{Code, Id, Limits, Refusal, refusal, unknown_combatant},
+    ruleset::Ruleset,
+    visibility::Caller,
+};
+
+impl<R: Ruleset> Fight<R> {
+    /// The fight as the caller knows it, when acting for `actor` on this occasion.
+    fn known(&self, actor: &Id, caller: Caller, prompted: bool) -> Cow<'_, State<R>> {
+        let owner = self.state.get(actor).filter(|owner| prompted && !owner.profile.hidden);
+        // An offer that rested on a hidden enemy would give it away, whoever looks at it.
+        let would_tell = |side| owner.is_some_and(|owner| owner.side != side);
+        self.state
+            .without_hidden(|other| caller.seat.controls(&other.id) && !would_tell(other.side))
+    }
+
+    fn with_check<T>(
+        &self,
+        state: &State<R>,
+        actor: &Id,
+        occasion: Occasion<R>,
+        (caller, forced): (Caller, bool),
+        ask: impl FnOnce(&Check<R>) -> T,
+    ) -> Result<T, Refusal> {
+        let actor = state.get(actor).ok_or_else(|| unknown_combatant(actor))?;
+        let (frames, by_gm, dice_limit) =
+            (&self.pending.frames(), caller.seat.is_gm(), caller.limits.dice);
+        Ok(ask(&Check { state, actor, occasion, frames, by_gm, forced, dice_limit }))
+    }
+
+    pub(super) fn plan_unprompted(
+        &self,
+        actor: &Id,
+        action: &Action<R>,
+        caller: Caller,
+        forced: bool,
+    ) -> Result<Plan<R>, Refusal> {
+        let state = self.known(actor, caller, false);
+        self.with_check(&state, actor, Occasion::Unprompted, (caller, forced), |check| {
+            check.plan(action)
+        })?
+    }
+
+    /// What `actor` could do if no prompt were open.
+    pub fn list_unprompted(&self, actor: &Id, caller: Caller) -> Listing<R> {
+        let state = self.known(actor, caller, false);
+        let list = |check: &Check<R>| check.list(&Invitation::default(), false);
+        self.with_check(&state, actor, Occasion::Unprompted, (caller, false), list)
+            .unwrap_or_default()
+    }
+
+    /// The occasion on which the game itself offers `actor` answers in the window at `depth`.
+    fn game_occasion(&self, depth: usize, actor: &Id) -> Option<Occasion<'_, R>> {
+        let item = self.pending.stack.get(depth)?;
+        let Wait::Answers { window, .. } = &item.wait else { return None };
+        window
+            .who
+            .contains(actor)
+            .then_some(Occasion::Answer { frame: item.frame()?, kind: &window.kind })
+    }
+
+    pub(in crate::engine) fn plan_answer(
+        &self,
+        depth: usize,
+        actor: &Id,
+        action: &Action<R>,
+        caller: Caller,
+        forced: bool,
+    ) -> Result<Plan<R>, Refusal> {
+        let state = self.known(actor, caller, !forced);
+        let invited = self.invitation(&state, depth, actor).offers(action);
+        let Some(occasion) =
+            (if invited { Some(Occasion::Granted) } else { self.game_occasion(depth, actor) })
+        else {
+            let (code, action) = (Code::NOT_TRIGGERED, &action.name());
+            return Err(refusal!(code, "That prompt does not offer {action}.", action = action));
+        };
+        self.with_check(&state, actor, occasion, (caller, forced), |check| check.plan(action))?
+    }
+
+    /// What a pass means in the window at `depth`, if not doing nothing.
+    pub fn plan_default(
+        &self,
+        depth: usize,
+        actor: &Id,
+        limits: &Limits,
+    ) -> Option<(Action<R>, Plan<R>)> {
+        let occasion @ Occasion::Answer { frame, .. } = self.game_occasion(depth, actor)? else {
+            return None;
+        };
+        let action = Action::Game(R::default_answer(frame, actor)?);
+        let plan =
+            self.with_check(&self.state, actor, occasion, (Caller::gm(limits), false), |check| {
+                check.plan(&action)
+            });
+        Some((action, plan.ok()?.ok()?))
+    }
+
+    /// The answers open to `actor` in the window at `depth`; `brief` leaves out their choices.
+    pub fn list_answers(
+        &self,
+        depth: usize,
+        actor: &Id,
+        caller: Caller,
+        brief: bool,
+    ) -> Listing<R> {
+        let state = self.known(actor, caller, true);
+        let list = |occasion, invited: &Invitation| {
+            let list = |check: &Check<R>| check.list(invited, brief);
+            self.with_check(&state, actor, occasion, (caller, false), list).unwrap_or_default()
+        };
+        let own =
+            self.game_occasion(depth, actor).map(|occasion| list(occasion, &Invitation::default()));
+        let mut listing = own.unwrap_or_default();
+        let invited = self.invitation(&state, depth, actor);
+        if !invited.is_empty() {
+            let granted = list(Occasion::Granted, &invited);
+            listing.legal.extend(granted.legal);
+            listing.refused.extend(granted.refused);
+        }
+        listing
+    }
+
+    /// Asks the game what `actor` should do, in the window at `depth` or else unprompted. It plays
+    /// fair: it knows of no hidden enemy.
+    pub(in crate::engine) fn ask_game(
+        &self,
+        actor: &Id,
+        depth: Option<usize>,
+        caller: Caller,
+        advise: fn(&Check<R>) -> Option<R::Action>,
+    ) -> Option<(Action<R>, Plan<R>)> {
+        let occasion =
+            depth.map_or(Some(Occasion::Unprompted), |depth| self.game_occasion(depth, actor))?;
+        let advice = |check: &Check<R>| {
+            let action = Action::Game(advise(check)?);
+            check.plan(&action).ok().map(|plan| (action, plan))
+        };
+        self.with_check(&self.known(actor, caller, true), actor, occasion, (caller, false), advice)
+            .ok()?
+    }
+}

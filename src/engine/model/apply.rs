@@ -1,0 +1,198 @@
+//! Folding one event into the state. It can fail, since an imported log is not trusted.
+
+use std::sync::Arc;
+
+use super::{
+    combatant::{Combatant, Pool},
+    event::{CoreEvent, Event, RecordEvent},
+    state::{State, Status},
+};
+use crate::engine::{
+    primitives::{Code, Condition, Id, Refusal, Until, refusal, unknown_combatant},
+    ruleset::Ruleset,
+};
+
+impl<R: Ruleset> State<R> {
+    pub fn apply(&mut self, event: &Event<R>) -> Result<(), Refusal> {
+        match event {
+            Event::Core(event) => self.apply_core(event),
+            Event::Record(event) => self.apply_record(event),
+            Event::Game(event) => R::apply(self, event),
+        }
+    }
+
+    fn apply_record(&mut self, event: &RecordEvent<R>) -> Result<(), Refusal> {
+        match event {
+            RecordEvent::Configured { config } => self.config = config.clone(),
+            RecordEvent::Joined { combatant } => {
+                if !Arc::make_mut(&mut self.used_ids).insert(combatant.id.clone()) {
+                    return Err(refusal!(
+                        Code::INVALID,
+                        "`{id}` joins twice.",
+                        id = &*combatant.id
+                    ));
+                }
+                self.roster.push(combatant.clone());
+                self.progress.order.push(combatant.id.clone());
+                self.note_sides();
+            }
+            RecordEvent::Edited { combatant } => {
+                *self.get_mut(&combatant.id)? = (**combatant).clone();
+                self.note_sides();
+            }
+            RecordEvent::Undone { config, roster, changed, progress, game, .. } => {
+                let find = |id: &Id| {
+                    let found = changed.iter().chain(&self.roster).find(|c| c.id == *id);
+                    found.cloned().ok_or_else(|| unknown_combatant(id))
+                };
+                self.roster = roster.iter().map(find).collect::<Result<_, _>>()?;
+                self.config = config.as_ref().unwrap_or(&self.config).clone();
+                self.progress = progress.clone();
+                self.game = game.clone();
+            }
+        }
+        Ok(())
+    }
+
+    fn apply_core(&mut self, event: &CoreEvent) -> Result<(), Refusal> {
+        use CoreEvent::*;
+        match event {
+            Started {} | Resumed {} => {
+                self.progress.status = Status::Active;
+                self.progress.winner = None;
+                self.note_sides();
+            }
+            Paused {} => self.progress.status = Status::Paused,
+            Ended { winner } => {
+                (self.progress.status, self.progress.winner) = (Status::Ended, *winner)
+            }
+            Left { combatant } => self.remove(combatant)?,
+            Hidden { combatant } | Revealed { combatant } => {
+                let profile = Arc::make_mut(&mut self.get_mut(combatant)?.profile);
+                profile.hidden = matches!(event, Hidden { .. });
+            }
+            OrderSet { order } => self.progress.order = order.clone(),
+            RoundStarted { round, phase, to_act } => {
+                self.progress.round = *round;
+                self.progress.phase = phase.clone();
+                self.progress.to_act = to_act.iter().cloned().collect();
+                self.progress.deferred.clear();
+                self.count_down(None);
+            }
+            TurnGranted { combatant } => drop(self.progress.to_act.insert(combatant.clone())),
+            TurnStarted { combatant } => {
+                self.progress.current = Some(combatant.clone());
+                self.count_down(Some(combatant));
+            }
+            TurnDeferred { combatant } => {
+                self.progress.current = None;
+                self.progress.deferred.insert(combatant.clone());
+                self.edit_durations(
+                    |until, bearer| until.follows(bearer, Some(combatant)),
+                    |until| {
+                        until.count = until.count.saturating_add(1);
+                    },
+                );
+            }
+            TurnEnded { combatant } => {
+                self.progress.to_act.remove(combatant);
+                self.progress.deferred.remove(combatant);
+                self.progress.current.take_if(|current| current == combatant);
+            }
+            PoolChanged { combatant, pool, value, max, .. } => {
+                let pool = Pool { name: pool.clone(), value: *value, max: *max };
+                put(&mut self.get_mut(combatant)?.pools, pool, |a, b| a.name == b.name);
+            }
+            ConditionSet { combatant, condition } => {
+                let same = |a: &Condition, b: &Condition| a.name == b.name && a.source == b.source;
+                put(&mut self.get_mut(combatant)?.conditions, condition.clone(), same);
+            }
+            ConditionEnded { combatant, condition, source, .. } => {
+                let conditions = &mut self.get_mut(combatant)?.conditions;
+                conditions.retain(|held| held.name != *condition || held.source != *source);
+            }
+            ModifierSet { combatant, modifier } => {
+                let modifiers = &mut self.get_mut(combatant)?.modifiers;
+                put(modifiers, modifier.clone(), |a, b| a.source == b.source);
+            }
+            ModifierEnded { combatant, source } => {
+                self.get_mut(combatant)?.modifiers.retain(|held| held.source != *source);
+            }
+            Declared { .. }
+            | Rolled { .. }
+            | Resolved { .. }
+            | ActionLost { .. }
+            | Passed { .. }
+            | AnswerHeld { .. }
+            | OfferLapsed { .. }
+            | FacesDropped { .. }
+            | ChainLimitReached { .. }
+            | AutomaticLimitReached { .. }
+            | TimedOut { .. }
+            | Ruling { .. } => {}
+        }
+        Ok(())
+    }
+
+    fn note_sides(&mut self) {
+        if self.progress.status != Status::Setup {
+            self.progress.sides.extend(self.roster.iter().map(|combatant| combatant.side));
+        }
+    }
+
+    /// Conditions that `id` caused lose their source, and its durations pass to their bearers.
+    fn remove(&mut self, id: &Id) -> Result<(), Refusal> {
+        self.get(id).ok_or_else(|| unknown_combatant(id))?;
+        self.roster.retain(|combatant| combatant.id != *id);
+        self.progress.order.retain(|other| other != id);
+        self.progress.to_act.remove(id);
+        self.progress.deferred.remove(id);
+        self.progress.current.take_if(|current| current == id);
+        self.edit_durations(|until, _| until.of.as_ref() == Some(id), |until| until.of = None);
+        let caused = |condition: &Condition| condition.source.as_ref() == Some(id);
+        for bearer in self.roster.iter_mut().filter(|bearer| bearer.conditions.iter().any(caused)) {
+            let conditions = &mut Arc::make_mut(bearer).conditions;
+            for condition in conditions.extract_if(.., |c| caused(c)).collect::<Vec<_>>() {
+                let orphan = Condition { source: None, ..condition };
+                put(conditions, orphan, |a, b| a.name == b.name && a.source == b.source);
+            }
+        }
+        Ok(())
+    }
+
+    fn count_down(&mut self, whose: Option<&Id>) {
+        let counting = |until: &Until, bearer: &Id| until.count > 0 && until.follows(bearer, whose);
+        self.edit_durations(counting, |until| until.count -= 1);
+    }
+
+    /// Touches only the combatants that change, so that the rest stay shared.
+    fn edit_durations(&mut self, test: impl Fn(&Until, &Id) -> bool, edit: impl Fn(&mut Until)) {
+        for shared in &mut self.roster {
+            if shared.durations().any(|until| test(until, &shared.id)) {
+                let Combatant { id, conditions, modifiers, .. } = Arc::make_mut(shared);
+                let conditions = conditions.iter_mut().map(|condition| &mut condition.until);
+                let modifiers = modifiers.iter_mut().map(|modifier| &mut modifier.until);
+                conditions
+                    .chain(modifiers)
+                    .flatten()
+                    .filter(|until| test(until, id))
+                    .for_each(&edit);
+            }
+        }
+    }
+}
+
+impl<R: Ruleset> Combatant<R> {
+    pub(in crate::engine) fn durations(&self) -> impl Iterator<Item = &Until> {
+        let conditions = self.conditions.iter().map(|condition| &condition.until);
+        conditions.chain(self.modifiers.iter().map(|modifier| &modifier.until)).flatten()
+    }
+}
+
+/// Replaces the item that is the `same` as `new`, or else appends it.
+fn put<T>(items: &mut Vec<T>, new: T, same: impl Fn(&T, &T) -> bool) {
+    match items.iter_mut().find(|item| same(item, &new)) {
+        Some(item) => *item = new,
+        None => items.push(new),
+    }
+}

@@ -1,0 +1,90 @@
+//! One participant in a fight: the parts that every game has, around the game's own.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::standing_order::StandingOrder;
+use crate::engine::{
+    primitives::{Condition, DiceMode, Id, Label, Modifier, Name, Side},
+    ruleset::Ruleset,
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct Combatant<R: Ruleset> {
+    pub id: Id,
+    pub name: Label,
+    pub side: Side,
+    pub profile: Arc<Profile>,
+    /// This combatant's own copy, which the game may change (what is in hand, what is loaded).
+    pub sheet: Arc<R::Sheet>,
+    pub pools: Vec<Pool>,
+    pub conditions: Vec<Condition>,
+    pub modifiers: Vec<Modifier>,
+    pub position: Option<R::Position>,
+    /// Whatever else the game tracks for it.
+    pub game: R::Fighter,
+}
+
+/// How the table runs a combatant. No rule of a game depends on it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Profile {
+    /// The stored character that it was copied from.
+    pub character: Option<String>,
+    pub hidden: bool,
+    pub automatic: bool,
+    pub dice: Option<DiceMode>,
+    /// A stated result, which takes the place of the opening roll.
+    pub initiative: Option<i32>,
+    pub standing_orders: Vec<StandingOrder>,
+    pub notes: Option<String>,
+    pub metadata: Option<Value>,
+}
+
+/// Something that is spent or lost. `value` always lies in `0..=max`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pool {
+    pub name: Name,
+    pub value: i32,
+    pub max: i32,
+}
+
+impl Pool {
+    pub fn full(name: &str, max: i32) -> Self {
+        Self { name: name.into(), value: max.max(0), max: max.max(0) }
+    }
+
+    pub fn empty(name: &str, max: i32) -> Self {
+        Self { value: 0, ..Self::full(name, max) }
+    }
+}
+
+impl<R: Ruleset> Combatant<R> {
+    pub fn pool(&self, name: &str) -> Option<&Pool> {
+        self.pools.iter().find(|pool| pool.name == name)
+    }
+
+    /// What is left in a pool; 0 if it has none of that name.
+    pub fn value(&self, pool: &str) -> i32 {
+        self.pool(pool).map_or(0, |pool| pool.value)
+    }
+
+    pub fn condition(&self, name: &str) -> Option<&Condition> {
+        self.conditions.iter().find(|condition| condition.name == name)
+    }
+
+    pub fn has(&self, condition: &str) -> bool {
+        self.condition(condition).is_some()
+    }
+
+    /// A condition's rank: 0 without the condition, and 1 if it has no rank.
+    pub fn rank(&self, condition: &str) -> i32 {
+        self.condition(condition).map_or(0, |condition| condition.rank.unwrap_or(1))
+    }
+
+    pub fn is_enemy_of(&self, other: &Self) -> bool {
+        self.side != other.side
+    }
+}

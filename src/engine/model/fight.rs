@@ -1,0 +1,30 @@
+//! A fight at one version.
+
+use super::{pending::Pending, state::State};
+use crate::engine::{
+    primitives::{Code, Refusal, refusal},
+    ruleset::Ruleset,
+};
+
+/// A fight at one version.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Fight<R: Ruleset> {
+    pub state: State<R>,
+    pub pending: Pending<R>,
+    pub version: u64,
+}
+
+impl<R: Ruleset> Fight<R> {
+    /// Refuses a request that was made for another version.
+    pub fn must_be_at(&self, version: Option<u64>) -> Result<(), Refusal> {
+        match version {
+            Some(given) if given != self.version => Err(refusal!(
+                Code::STALE_VERSION,
+                "The encounter is at version {version}, not {given}.",
+                version = self.version,
+                given = given,
+            )),
+            _ => Ok(()),
+        }
+    }
+}

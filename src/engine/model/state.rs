@@ -1,0 +1,157 @@
+//! What the events of a fight add up to.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{
+    combatant::Combatant,
+    settings::{Config, TableSettings},
+};
+use crate::engine::{
+    primitives::{Code, DiceMode, Id, Name, Refusal, Side, Term, refusal, unknown_combatant},
+    ruleset::{Ruleset, TurnStyle},
+};
+
+/// Where an encounter stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    #[default]
+    Setup,
+    Active,
+    Paused,
+    Ended,
+}
+
+/// Cheap to clone: whatever is large or seldom changes is shared.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct State<R: Ruleset> {
+    pub config: Arc<Config<R>>,
+    /// In the order of joining.
+    pub roster: Vec<Arc<Combatant<R>>>,
+    pub used_ids: Arc<BTreeSet<Id>>,
+    pub progress: Progress,
+    /// Whatever else the game tracks for the fight as a whole.
+    pub game: R::Scene,
+}
+
+/// How far the fight has come.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    pub status: Status,
+    pub winner: Option<Side>,
+    /// The sides that have had members since the start.
+    pub sides: BTreeSet<Side>,
+    /// 0 until the first round starts.
+    pub round: u32,
+    /// The game's name for this round, if its rounds differ.
+    pub phase: Option<Name>,
+    /// Everyone in the roster, in the order of turns.
+    pub order: Vec<Id>,
+    /// Those with a turn still to come in this round, the current one included.
+    pub to_act: BTreeSet<Id>,
+    /// Those of them who put their turn off. What starts a turn has happened to them already.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub deferred: BTreeSet<Id>,
+    /// Whose turn is open.
+    pub current: Option<Id>,
+}
+
+impl<R: Ruleset> Default for State<R> {
+    fn default() -> Self {
+        let (name, dice, settings) = ("".into(), DiceMode::Server, Default::default());
+        Self {
+            config: Arc::new(Config { name, dice, settings, map: None, metadata: None }),
+            roster: Vec::new(),
+            used_ids: Arc::default(),
+            progress: Progress::default(),
+            game: R::Scene::default(),
+        }
+    }
+}
+
+impl<R: Ruleset> State<R> {
+    pub fn get(&self, id: &Id) -> Option<&Combatant<R>> {
+        self.combatants().find(|combatant| combatant.id == *id)
+    }
+
+    /// For applying an event, and nothing else.
+    pub fn get_mut(&mut self, id: &Id) -> Result<&mut Combatant<R>, Refusal> {
+        let found = self.roster.iter_mut().find(|combatant| combatant.id == *id);
+        found.map(Arc::make_mut).ok_or_else(|| unknown_combatant(id))
+    }
+
+    pub fn combatants(&self) -> impl Iterator<Item = &Combatant<R>> + Clone {
+        self.roster.iter().map(|combatant| &**combatant)
+    }
+
+    /// Everyone who passes `test`, in the order of turns.
+    pub fn in_order(&self, test: impl Fn(&Combatant<R>) -> bool) -> Vec<Id> {
+        let mut ids: Vec<_> = self.combatants().filter(|c| test(c)).map(|c| c.id.clone()).collect();
+        ids.sort_by_cached_key(|id| self.progress.order.iter().position(|other| other == id));
+        ids
+    }
+
+    pub fn settings(&self) -> &R::Settings {
+        &self.config.settings.game
+    }
+
+    pub fn table_settings(&self) -> &TableSettings {
+        &self.config.settings.table
+    }
+
+    pub fn map(&self) -> Option<&R::Map> {
+        self.config.map.as_deref()
+    }
+
+    pub fn dice_mode(&self, id: &Id) -> DiceMode {
+        self.get(id).and_then(|combatant| combatant.profile.dice).unwrap_or(self.config.dice)
+    }
+
+    /// Whether `combatant` may take a turn now, or is taking one.
+    pub fn has_turn(&self, combatant: &Combatant<R>) -> bool {
+        match &self.progress.current {
+            Some(current) => *current == combatant.id,
+            None => R::TURNS == TurnStyle::AnyOrder && self.is_waiting(combatant),
+        }
+    }
+
+    /// Whether `combatant` has a turn to come in this round.
+    pub fn is_waiting(&self, combatant: &Combatant<R>) -> bool {
+        self.progress.to_act.contains(&combatant.id) && R::takes_turns(combatant)
+    }
+
+    /// The ids that may take a turn now.
+    pub fn turn(&self) -> Vec<Id> {
+        match self.progress.status {
+            Status::Active | Status::Paused => self.in_order(|combatant| self.has_turn(combatant)),
+            Status::Setup | Status::Ended => Vec::new(),
+        }
+    }
+
+    /// What the GM and house rules add to `target` (one of the game's
+    /// `modifier_targets`) on `combatant`'s roll for `purpose`.
+    pub fn modifiers(&self, combatant: &Combatant<R>, purpose: &str, target: &str) -> Vec<Term> {
+        let default = R::CATALOG.modifier_targets.first().copied();
+        let from_conditions = self.house_conditions(combatant).flat_map(|rule| &rule.modifiers);
+        let modifiers = combatant.modifiers.iter().chain(from_conditions);
+        modifiers
+            .filter(|m| m.applies_to(purpose) && m.to.as_deref().or(default) == Some(target))
+            .map(|m| Term { source: m.source.clone(), amount: m.amount })
+            .collect()
+    }
+}
+
+impl Status {
+    pub(in crate::engine) fn must_be_active(self) -> Result<(), Refusal> {
+        match self {
+            Self::Active => Ok(()),
+            Self::Setup => Err(refusal!(Code::NOT_STARTED, "The fight has not started.")),
+            Self::Paused => Err(refusal!(Code::PAUSED, "The fight is paused.")),
+            Self::Ended => Err(refusal!(Code::ENCOUNTER_ENDED, "The fight has ended.")),
+        }
+    }
+}

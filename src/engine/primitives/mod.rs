@@ -1,0 +1,27 @@
+//! Plain values that need no game and no fight: names, refusals, costs, dice and conditions.
+
+mod condition;
+mod cost;
+mod dice;
+mod ids;
+mod limits;
+mod names;
+mod refusal;
+mod side;
+mod slots;
+
+pub use condition::{Boundary, Condition, Modifier, Until};
+pub use cost::Cost;
+pub use dice::{DiceCursor, DiceMode, Die, Roll, RollRequest, Seed, Term, Thrown};
+pub(in crate::engine) use ids::LONGEST_ID;
+pub use ids::{check_id, slug};
+pub use limits::Limits;
+pub use names::{Id, Label, Name, nearest, pointer_token};
+pub(crate) use refusal::refusal;
+pub use refusal::{Code, Fact, Refusal, no_such_combatant, unknown_combatant};
+pub use side::Side;
+pub use slots::{
+    GameAction, GameDerived, GameEquipment, GameEvent, GameFighter, GameMap, GameMapPatch,
+    GamePosition, GameRest, GameScene, GameSettings, GameSettingsPatch, GameShare, GameSheet,
+    GameSheetPatch, GameTerrain, Slot, is_slot,
+};

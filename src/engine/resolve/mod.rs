@@ -1,0 +1,14 @@
+//! Carrying out what has been judged legal: frames, dice, windows, effects and turns.
+
+mod context;
+mod declare;
+mod effects;
+mod rolls;
+mod run;
+mod standing_orders;
+mod triggers;
+mod turns;
+mod windows;
+
+pub use context::Cx;
+pub use effects::EFFECT_TOPIC;

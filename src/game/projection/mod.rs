@@ -1,0 +1,51 @@
+//! One version of an encounter, as one viewer may have it.
+
+mod odds;
+mod options;
+mod preview;
+mod prompts;
+mod sentences;
+mod view;
+
+pub use odds::Detail;
+pub(super) use view::pools;
+
+use chrono::{DateTime, Utc};
+
+use super::{clocks::Millis, version::Version, viewer::Viewer};
+use crate::{
+    engine::{
+        primitives::{Limits, Refusal},
+        ruleset::Ruleset,
+        visibility::{Caller, Sight},
+    },
+    wire::Problem,
+};
+
+/// One version, for one viewer.
+pub struct Projection<'a, R: Ruleset> {
+    pub version: &'a Version<R>,
+    pub viewer: &'a Viewer,
+    pub caller: Caller<'a>,
+    pub sight: Sight<'a, R>,
+}
+
+pub fn time(at: Millis) -> DateTime<Utc> {
+    DateTime::from_timestamp_millis(at).unwrap_or_default()
+}
+
+impl<'a, R: Ruleset> Projection<'a, R> {
+    pub fn new(version: &'a Version<R>, viewer: &'a Viewer, limits: &'a Limits) -> Self {
+        let seat = viewer.seat();
+        let sight = Sight { seat, state: &version.fight.state, before: &version.before };
+        Self { version, viewer, caller: Caller { seat, limits }, sight }
+    }
+
+    pub fn problem(&self, refusal: &Refusal) -> Problem {
+        // The GM is also told of those who were about to join.
+        let stranger = |id| self.caller.seat.is_gm().then_some(id);
+        Problem::of(refusal, |id| {
+            self.sight.find(id).map(|combatant| &*combatant.name).or(stranger(&**id))
+        })
+    }
+}

@@ -1,0 +1,111 @@
+//! What others could answer with, what is assumed of them, and what each defense would change.
+
+use super::{Budget, expected, subject::Subject};
+use crate::{
+    engine::{
+        judge::LegalAction,
+        odds::{Forecast, Ledger, SeenPrompt},
+        primitives::{Id, Name, Slot},
+        ruleset::Ruleset,
+    },
+    game::projection::Projection,
+    wire::{Assumption, Basis, DefenseOdds, Interrupt},
+};
+
+const MOST_DEFENSES: usize = 12;
+
+impl<R: Ruleset> Projection<'_, R> {
+    /// Whether the viewer can tell that `actor` has this answer. A foe's abilities and plans are
+    /// its secret until it uses them.
+    fn is_evident(&self, actor: &Id, answer: &Name) -> bool {
+        let is_privy = self.sight.find(actor).is_some_and(|found| self.sight.is_privy_to(found));
+        is_privy
+            || self.sight.knows_numbers(actor) && R::CATALOG.evident_answers.contains(&&**answer)
+    }
+
+    fn evident<'l>(&self, prompt: &'l SeenPrompt<R>) -> impl Iterator<Item = &'l LegalAction<R>> {
+        prompt.answers.iter().filter(|answer| self.is_evident(&prompt.actor, &answer.action.name()))
+    }
+
+    pub(super) fn interrupts(&self, subject: &Subject, ledger: &Ledger<R>) -> Vec<Interrupt> {
+        let mut interrupts: Vec<Interrupt> = Vec::new();
+        for prompt in ledger.prompts.iter().filter(|prompt| !subject.is_actor(&prompt.actor)) {
+            for action in self.evident(prompt).map(|answer| answer.action.name()) {
+                let (actor, kind) = (prompt.actor.clone(), prompt.kind.clone());
+                match interrupts.iter_mut().find(|one| one.actor == actor && one.kind == kind) {
+                    Some(known) if known.actions.contains(&action) => {}
+                    Some(known) => known.actions.push(action),
+                    None => interrupts.push(Interrupt { actor, kind, actions: vec![action] }),
+                }
+            }
+        }
+        interrupts
+    }
+
+    pub(super) fn assumed(&self, ledger: &Ledger<R>) -> Vec<Assumption> {
+        let is_told = |(actor, kind, answer): &&(Option<Id>, Name, Name)| {
+            let Some(actor) = actor else { return true };
+            let mut asked =
+                ledger.prompts.iter().filter(|seen| seen.actor == *actor && seen.kind == *kind);
+            self.is_evident(actor, answer) || asked.any(|seen| self.evident(seen).next().is_some())
+        };
+        let told = ledger.assumed.iter().filter(is_told).cloned();
+        told.map(|(actor, kind, answer)| Assumption { actor, kind, answer }).collect()
+    }
+
+    /// A target's answers to a `defense` prompt or, if it gets none, those that strike nobody.
+    fn choices_of_defense<'l>(
+        &self,
+        subject: &Subject,
+        ledger: &'l Ledger<R>,
+    ) -> Vec<(&'l Id, &'l LegalAction<R>)> {
+        let asked = ledger.prompts.iter().filter(|prompt| {
+            subject.targets.contains(&prompt.actor) && !subject.is_actor(&prompt.actor)
+        });
+        let has_defense = asked.clone().any(|prompt| R::CATALOG.is_defense(&prompt.kind));
+        let mut choices: Vec<(&Id, &LegalAction<R>)> = Vec::new();
+        for prompt in asked.filter(|prompt| !has_defense || R::CATALOG.is_defense(&prompt.kind)) {
+            for answer in self.evident(prompt) {
+                let is_listed = |(actor, other): &(&Id, &LegalAction<R>)| {
+                    **actor == prompt.actor && other.action == answer.action
+                };
+                let strikes = answer.targets.iter().any(|target| *target != prompt.actor);
+                if (has_defense || !strikes) && !choices.iter().any(is_listed) {
+                    choices.push((&prompt.actor, answer));
+                }
+            }
+        }
+        choices.truncate(MOST_DEFENSES);
+        choices
+    }
+
+    pub(super) fn defenses(
+        &self,
+        forecast: &Forecast<R>,
+        subject: &Subject,
+        undefended: &Ledger<R>,
+        budget: &mut Budget,
+    ) -> Vec<DefenseOdds> {
+        let main = subject.main_check(undefended);
+        let weigh = |(actor, answer): (&Id, &LegalAction<R>)| {
+            let forecast = Forecast { stance: Some((actor, &answer.action)), ..*forecast };
+            let (basis, odds, expected) = match budget.run(&forecast) {
+                Some((basis, ledger)) if self.may_know(&ledger) => {
+                    (basis, subject.odds(main, &ledger), expected(&ledger))
+                }
+                Some(_) => (Basis::Secret, Vec::new(), Vec::new()),
+                None => (Basis::TooComplex, Vec::new(), Vec::new()),
+            };
+            DefenseOdds {
+                actor: actor.clone(),
+                action: Slot::of(&answer.action),
+                label: self.label(actor, &answer.action),
+                cost: answer.cost.clone(),
+                basis,
+                odds,
+                expected,
+            }
+        };
+        self.choices_of_defense(subject, undefended).into_iter().map(weigh).collect()
+    }
+}

@@ -1,0 +1,133 @@
+//! A preview's figures, as one viewer may have them.
+
+mod answers;
+mod subject;
+
+use self::subject::Subject;
+use super::Projection;
+use crate::{
+    engine::{
+        judge::{Accepted, Submission},
+        odds::{Effort, Forecast, Ledger, SeenRoll},
+        ruleset::Ruleset,
+    },
+    wire::{Basis, Expectation, ExpectedRoll, Odds, Preview},
+};
+
+/// The effort for one exact forecast, and for all those of one preview.
+const EXACT: usize = 6_000_000;
+const EXACT_IN_ALL: usize = 16_000_000;
+/// The trials of one sampled forecast, and the effort for all those of one preview.
+const TRIALS: u32 = 2000;
+const SAMPLED_IN_ALL: usize = 8_000_000;
+/// Enough trials to tell a roll's own modifiers from those that its faces bring.
+const GLIMPSES: u32 = 32;
+
+/// The work that is left to one preview.
+struct Budget {
+    exact: usize,
+    sampled: Effort,
+}
+
+impl Budget {
+    fn run<R: Ruleset>(&mut self, forecast: &Forecast<R>) -> Option<(Basis, Ledger<R>)> {
+        let allowed = self.exact.min(EXACT);
+        let mut effort = Effort(allowed);
+        let exact = forecast.exact(&mut effort);
+        self.exact -= allowed - effort.0;
+        match exact {
+            Some(ledger) => Some((Basis::Exact, ledger)),
+            None => Some((Basis::Sampled, forecast.sampled(TRIALS, &mut self.sampled)?)),
+        }
+    }
+}
+
+impl<R: Ruleset> Projection<'_, R> {
+    pub(super) fn figures(
+        &self,
+        submission: &Submission<R>,
+        accepted: &Accepted<R>,
+        detail: Detail,
+    ) -> Preview {
+        let without = |basis| Preview { basis: Some(basis), ..Preview::default() };
+        let Some(subject) = Subject::of(&self.version.fight, accepted) else {
+            let odds = vec![Odds { outcome: "done".into(), probability: 1.0 }];
+            return Preview { odds, ..without(Basis::Exact) };
+        };
+        let Some(fight) = &self.version.fight.as_known_to(&self.sight) else {
+            return without(Basis::Secret);
+        };
+        let forecast = Forecast { fight, submission, caller: self.caller, stance: None };
+        let mut budget = Budget { exact: EXACT_IN_ALL, sampled: Effort(SAMPLED_IN_ALL) };
+        if !subject.parties().all(|id| self.sight.knows_numbers(id)) {
+            return self.own_roll(&forecast, &subject, &mut budget);
+        }
+        let Some((basis, ledger)) = budget.run(&forecast) else {
+            return without(Basis::TooComplex);
+        };
+        if !self.may_know(&ledger) {
+            return self.own_roll(&forecast, &subject, &mut budget);
+        }
+        let main = subject.main_check(&ledger);
+        Preview {
+            odds: subject.odds(main, &ledger),
+            checks: subject::checks(main, &ledger),
+            rolls: ledger.rolls.iter().map(roll).collect(),
+            expected: expected(&ledger),
+            interrupts: self.interrupts(&subject, &ledger),
+            assumed: self.assumed(&ledger),
+            defenses: match detail {
+                Detail::Defenses => self.defenses(&forecast, &subject, &ledger, &mut budget),
+                _ => Vec::new(),
+            },
+            ..without(basis)
+        }
+    }
+
+    fn may_know(&self, ledger: &Ledger<R>) -> bool {
+        ledger.involved.iter().all(|id| self.sight.knows_numbers(id))
+    }
+
+    /// All that is left when the odds are secret: the first roll, if it is the actor's, less the
+    /// difficulty that its target may have a part in.
+    fn own_roll(&self, forecast: &Forecast<R>, subject: &Subject, budget: &mut Budget) -> Preview {
+        let glimpse = forecast.sampled(GLIMPSES, &mut budget.sampled).unwrap_or_default();
+        let own = glimpse.rolls.first().filter(|roll| subject.is_actor(&roll.combatant));
+        let own = own.map(|seen| ExpectedRoll { difficulty: Vec::new(), ..roll(seen) });
+        Preview { basis: Some(Basis::Secret), rolls: Vec::from_iter(own), ..Preview::default() }
+    }
+}
+
+/// Twelve significant digits, which hides the noise of adding many branches.
+fn tidy(figure: f64) -> f64 {
+    format!("{figure:.11e}").parse().unwrap_or(figure)
+}
+
+fn roll(seen: &SeenRoll) -> ExpectedRoll {
+    ExpectedRoll {
+        combatant: seen.combatant.clone(),
+        purpose: seen.purpose.clone(),
+        dice: seen.dice.clone(),
+        modifiers: seen.modifiers.clone(),
+        pool: seen.pool.clone(),
+        difficulty: seen.difficulty.clone(),
+    }
+}
+
+fn expected<R: Ruleset>(ledger: &Ledger<R>) -> Vec<Expectation> {
+    let fates = ledger.fates.iter().map(|(combatant, fate)| Expectation {
+        combatant: combatant.clone(),
+        damage: tidy(fate.damage),
+        falls: tidy(fate.falls).min(1.0),
+        pools: fate.pools.iter().map(|(pool, change)| (pool.clone(), tidy(*change))).collect(),
+    });
+    fates.collect()
+}
+
+/// How much of a preview to work out. Each step takes several times as long as the one before.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    Verdict,
+    Odds,
+    Defenses,
+}

@@ -1,0 +1,245 @@
+//! What a viewer may submit, and why not the rest.
+
+use indexmap::IndexMap;
+use serde_json::Value;
+
+use super::Projection;
+use crate::{
+    engine::{
+        self,
+        judge::{LegalAction, Variant},
+        model::{Action, Asks, Combatant, CommonAction, OpenPrompt, PromptKey, Status},
+        primitives::{Cost, Id, Name, Slot, no_such_combatant},
+        ruleset::Ruleset,
+    },
+    wire::{ActionOption, Choice, Options, Problem, Submission, Unavailable},
+};
+
+/// What a viewer may answer one prompt with.
+pub struct Answers {
+    pub actions: Vec<ActionOption>,
+    pub pass: Option<ActionOption>,
+    /// What is submitted when the deadline passes.
+    pub default: Submission,
+}
+
+impl Answers {
+    pub fn into_options(self) -> impl Iterator<Item = ActionOption> {
+        self.actions.into_iter().chain(self.pass)
+    }
+}
+
+impl<R: Ruleset> Projection<'_, R> {
+    pub fn options(&self, only: Option<&Id>) -> Result<Options, Problem> {
+        let fight = &self.version.fight;
+        if let Some(id) = only
+            .filter(|id| fight.state.get(id).is_none_or(|combatant| !self.sight.shows(combatant)))
+        {
+            return Err(no_such_combatant(id).into());
+        }
+        only.iter().try_for_each(|id| self.caller.must_control(id))?;
+        let mut menu =
+            Options { version: fight.version, options: Vec::new(), unavailable: Vec::new() };
+        if fight.state.progress.status != Status::Active || self.viewer.read_only {
+            return Ok(menu);
+        }
+        let open = fight.pending.prompts();
+        let wanted = |actor: Option<&Id>| only.is_none() || actor == only;
+        menu.options.extend(
+            open.iter()
+                .filter(|prompt| wanted(prompt.actor()))
+                .flat_map(|prompt| self.answers(prompt).into_options()),
+        );
+        // Those whose turn it is come first, so that the first option is the likeliest.
+        let mut actors: Vec<_> = fight
+            .state
+            .combatants()
+            .filter(|c| wanted(Some(&c.id)) && self.caller.seat.controls(&c.id))
+            .collect();
+        actors.sort_by_key(|actor| !fight.state.has_turn(actor));
+        for actor in actors {
+            self.list_actor(actor, &open, &mut menu);
+        }
+        Ok(menu)
+    }
+
+    fn list_actor(&self, actor: &Combatant<R>, open: &[OpenPrompt], menu: &mut Options) {
+        let (fight, id) = (&self.version.fight, &actor.id);
+        let own = fight.list_unprompted(id, self.caller);
+        let (mut named, mut grey) = (Vec::new(), Vec::new());
+        for prompt in open
+            .iter()
+            .filter(|prompt| matches!(prompt.asks, Asks::Answer(asked, _) if asked == id))
+        {
+            let answers = fight.list_answers(prompt.depth, id, self.caller, true);
+            named.extend(answers.legal.iter().map(|answer| answer.action.name()));
+            grey.extend(answers.refused.into_iter().map(|(action, _)| action));
+        }
+        for listed in own.legal {
+            if open.is_empty() {
+                named.push(listed.action.name());
+                menu.options.push(self.option(id, None, listed));
+            } else {
+                grey.push(listed.action);
+            }
+        }
+        for action in grey.into_iter().chain(own.refused.into_iter().map(|(action, _)| action)) {
+            let (kind, name) = (action.kind(), action.name());
+            if named.contains(&name) {
+                continue;
+            }
+            // The reason is asked of the very path that a submission takes.
+            if let Err(refusal) =
+                fight.judge(&engine::judge::Submission::new(Some(id), action, None), self.caller)
+            {
+                let Problem { code, detail, .. } = self.problem(&refusal);
+                menu.unavailable.push(Unavailable {
+                    actor: id.clone(),
+                    kind,
+                    id: (name != kind).then(|| name.clone()),
+                    code,
+                    detail,
+                });
+            }
+            named.push(name);
+        }
+    }
+
+    /// A prompt's options, if the viewer may answer it now, and its default.
+    pub fn answers(&self, open: &OpenPrompt) -> Answers {
+        let (fight, prompt) = (&self.version.fight, Some(open.key));
+        let plain = |label: &str, action: Action<R>| ActionOption {
+            label: label.into(),
+            name: label.into(),
+            cost: Cost::default(),
+            submission: self.submission(open.actor(), &action, prompt),
+            choices: IndexMap::new(),
+        };
+        let mut default = self.submission(open.actor(), &open.default_action(), prompt);
+        let entitled =
+            open.actor().map_or(self.caller.seat.is_gm(), |actor| self.caller.seat.controls(actor));
+        if !entitled || fight.state.progress.status != Status::Active {
+            return Answers { actions: Vec::new(), pass: None, default };
+        }
+        let actions = match open.asks {
+            Asks::Roll(_) => {
+                let actions = vec![plain("Roll", open.default_action())];
+                return Answers { actions, pass: None, default };
+            }
+            Asks::Ruling(question) => {
+                let rule = |choice: &Name| {
+                    let (choice, amount) =
+                        (Some(choice.clone()), question.amount.map(|amount| amount.default));
+                    Action::Common(CommonAction::Rule { choice, amount, effects: Vec::new() })
+                };
+                question.choices.iter().map(|choice| plain(&choice.title(), rule(choice))).collect()
+            }
+            Asks::Answer(actor, _) => {
+                let legal = fight.list_answers(open.depth, actor, self.caller, false).legal;
+                let fallback = fight
+                    .plan_default(open.depth, actor, self.caller.limits)
+                    .map(|(action, _)| action);
+                if let Some(action) =
+                    fallback.filter(|action| legal.iter().any(|listed| listed.action == *action))
+                {
+                    default = self.submission(Some(actor), &action, prompt);
+                }
+                legal.into_iter().map(|listed| self.option(actor, prompt, listed)).collect()
+            }
+        };
+        Answers { actions, pass: Some(plain("Pass", Action::PASS)), default }
+    }
+
+    fn submission(
+        &self,
+        actor: Option<&Id>,
+        action: &Action<R>,
+        prompt: Option<PromptKey>,
+    ) -> Submission {
+        let prompt = prompt.map(|key| self.version.prompt_id(key));
+        Submission {
+            actor: actor.cloned(),
+            action: Slot::of(action),
+            prompt,
+            version: None,
+            faces: None,
+            force: None,
+            note: None,
+        }
+    }
+
+    fn option(
+        &self,
+        actor: &Id,
+        prompt: Option<PromptKey>,
+        listed: LegalAction<R>,
+    ) -> ActionOption {
+        let LegalAction { action, cost, targets, choices } = listed;
+        let choices = choices.map(|(field, variants)| {
+            (
+                field,
+                variants
+                    .into_iter()
+                    .filter_map(|variant| self.choice(field, variant, &cost))
+                    .collect::<Vec<_>>(),
+            )
+        });
+        let others: Vec<_> = targets.into_iter().filter(|target| target != actor).collect();
+        let name = self.label(actor, &action);
+        ActionOption {
+            label: format!("{name}{}", self.on(&others)),
+            name,
+            submission: self.submission(Some(actor), &action, prompt),
+            cost,
+            choices: choices.into_iter().filter(|(_, choices)| !choices.is_empty()).collect(),
+        }
+    }
+
+    pub fn label(&self, actor: &Id, action: &Action<R>) -> String {
+        let own = match action {
+            Action::Game(action) => R::label(action),
+            Action::Common(CommonAction::Custom { id, .. }) => {
+                self.sight.find(actor).and_then(|owner| {
+                    let rule =
+                        self.sight.state.custom_actions(owner).find(|rule| rule.id == *id)?;
+                    rule.name.as_ref().map(ToString::to_string)
+                })
+            }
+            _ => None,
+        };
+        own.unwrap_or_else(|| action.name().title())
+    }
+
+    fn choice(&self, field: &str, variant: Variant<R>, usual: &Cost) -> Option<Choice> {
+        let value = serde_json::to_value(&variant.action).ok()?.get_mut(field)?.take();
+        let own = match (&variant.action, &value) {
+            (Action::Game(action), Value::Object(_) | Value::Array(_)) => {
+                R::choice_label(action, &self.sight)
+            }
+            _ => None,
+        };
+        Some(Choice {
+            label: own.unwrap_or_else(|| self.describe(&value)),
+            value,
+            cost: Some(variant.cost).filter(|cost| cost != usual),
+            movement: variant.movement,
+            provokes: variant.movement.map(|_| self.sight.filter(&variant.provokes)),
+        })
+    }
+
+    fn describe(&self, value: &Value) -> String {
+        match value {
+            Value::String(text) => match self.sight.find(&text.as_str().into()) {
+                Some(combatant) => combatant.name.to_string(),
+                None => Name::from(text.as_str()).title(),
+            },
+            Value::Array(items) => {
+                items.iter().map(|item| self.describe(item)).collect::<Vec<_>>().join("; ")
+            }
+            Value::Object(fields) => {
+                fields.values().map(|item| self.describe(item)).collect::<Vec<_>>().join(", ")
+            }
+            other => other.to_string(),
+        }
+    }
+}

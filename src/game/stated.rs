@@ -1,0 +1,119 @@
+//! Settings and combatants as a request states them, to and from the engine's own types.
+
+use indexmap::IndexMap;
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use crate::{
+    engine::{
+        commands::Newcomer,
+        model::{Combatant, Config, Profile},
+        primitives::{Code, Name, Refusal, Slot, refusal},
+        ruleset::Ruleset,
+        validate::StatedCombatant,
+    },
+    spec::Schemas,
+    wire::{Configuration, NewCombatant, PoolLevel},
+};
+
+pub(super) fn json(value: &impl Serialize) -> Result<Value, Refusal> {
+    serde_json::to_value(value)
+        .map_err(|error| refusal!(Code::INTERNAL, "{cause}", cause = &*error.to_string()))
+}
+
+/// `current` with a JSON merge patch applied, once the patch has been held to `P`'s fields.
+pub(super) fn merge<P: DeserializeOwned + ToSchema>(
+    schemas: &Schemas,
+    current: &impl Serialize,
+    patch: &Value,
+) -> Result<Value, Refusal> {
+    schemas.read::<P>(patch.clone())?;
+    let mut document = json(current)?;
+    crate::spec::merge(&mut document, patch.clone());
+    Ok(document)
+}
+
+pub(super) fn config<R: Ruleset>(stated: Configuration) -> Result<Config<R>, Refusal> {
+    let Configuration { name, dice, settings, map, metadata } = stated;
+    let settings = settings.parse().map_err(|refusal| refusal.at("/settings"))?;
+    let map = map.map(|map| map.parse()).transpose().map_err(|refusal| refusal.at("/map"))?;
+    Ok(Config { name, dice, settings, map, metadata })
+}
+
+pub(super) fn configuration<R: Ruleset>(config: &Config<R>) -> Configuration {
+    Configuration {
+        name: config.name.clone(),
+        dice: config.dice,
+        settings: Slot::of(&config.settings),
+        map: config.map.as_ref().map(Slot::of),
+        metadata: config.metadata.clone(),
+    }
+}
+
+pub(super) fn newcomer<R: Ruleset>(stated: &NewCombatant) -> Result<Newcomer<R>, Refusal> {
+    let sheet = stated.sheet.as_ref().ok_or_else(|| {
+        refusal!(Code::INVALID, "Give a `sheet`, or the id of a stored `character`.")
+    });
+    let sheet = sheet.and_then(Slot::parse).map_err(|refusal| refusal.at("/sheet"))?;
+    let name = stated.name.as_ref().or(stated.character_name.as_ref());
+    let name = name
+        .ok_or_else(|| refusal!(Code::INVALID, "A combatant needs a `name`.").at("/name"))?
+        .clone();
+    let position = stated
+        .position
+        .as_ref()
+        .map(Slot::parse)
+        .transpose()
+        .map_err(|refusal| refusal.at("/position"))?;
+    let profile = Profile {
+        character: stated.character.clone(),
+        hidden: stated.hidden == Some(true),
+        automatic: stated.automatic == Some(true),
+        dice: stated.dice,
+        initiative: stated.initiative,
+        standing_orders: stated.standing_orders.clone(),
+        notes: stated.notes.clone(),
+        metadata: stated.metadata.clone(),
+    };
+    let (side, pools, conditions) = (stated.side, levels(&stated.pools), stated.conditions.clone());
+    let patched_combatant =
+        StatedCombatant { name, side, sheet, position, pools, conditions, profile };
+    Ok(Newcomer {
+        id: stated.id.clone(),
+        numbered: stated.name.is_none(),
+        stated: patched_combatant,
+    })
+}
+
+pub(super) fn levels(pools: &IndexMap<Name, PoolLevel>) -> Vec<(Name, i32, Option<i32>)> {
+    let level = |(name, level): (&Name, &PoolLevel)| match *level {
+        PoolLevel::Value(value) => (name.clone(), value, None),
+        PoolLevel::Pool(pool) => (name.clone(), pool.value, pool.max),
+    };
+    pools.iter().map(level).collect()
+}
+
+/// A combatant as a request would state it. Its pools are left out, so that an edit refits them.
+pub(super) fn restate<R: Ruleset>(combatant: &Combatant<R>) -> NewCombatant {
+    let Profile { hidden, automatic, dice, initiative, standing_orders, notes, metadata, .. } =
+        (*combatant.profile).clone();
+    NewCombatant {
+        id: None,
+        name: Some(combatant.name.clone()),
+        side: combatant.side,
+        sheet: Some(Slot::of(&combatant.sheet)),
+        character: None,
+        position: combatant.position.as_ref().map(Slot::of),
+        pools: IndexMap::new(),
+        conditions: combatant.conditions.clone(),
+        initiative,
+        hidden: Some(hidden),
+        dice,
+        standing_orders,
+        automatic: Some(automatic),
+        notes,
+        metadata,
+        character_name: None,
+    }
+}

@@ -1,0 +1,112 @@
+//! One encounter in memory: its latest versions and its seats, as far as this server knows them.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use tokio::sync::{Mutex, watch};
+
+use super::seats::TokenHolders;
+use crate::{
+    engine::primitives::Seed,
+    game::{Encounter, Game, Origin},
+    store::Key,
+};
+
+/// Versions kept while someone follows the encounter, so that they are told without the store.
+const RECENT: usize = 16;
+
+pub(super) type Version = Arc<dyn Encounter>;
+
+pub(super) struct CachedEncounter {
+    pub key: Key,
+    pub game: &'static dyn Game,
+    pub origin: Origin,
+    /// Held while writing. It only saves this server's writers from racing: the store decides.
+    pub write_lock: Mutex<()>,
+    live: watch::Sender<Live>,
+}
+
+/// Everything in it has committed.
+pub(super) struct Live {
+    tip: Tip,
+    /// Consecutive versions, ending with the tip's.
+    recent: VecDeque<Version>,
+    deleted: bool,
+}
+
+/// What a request is judged by.
+#[derive(Clone)]
+pub(super) struct Tip {
+    pub encounter: Version,
+    pub log_bytes: i64,
+    pub seats: Arc<TokenHolders>,
+}
+
+impl CachedEncounter {
+    /// An encounter at version 0.
+    pub fn new(key: Key, game: &'static dyn Game, id: String, seed: Seed) -> Self {
+        let origin = Origin { id, tag: format!("{key:x}"), seed };
+        let tip =
+            Tip { encounter: game.blank(origin.clone()), log_bytes: 0, seats: Arc::default() };
+        let live = watch::Sender::new(Live { tip, recent: VecDeque::new(), deleted: false });
+        Self { key, game, origin, write_lock: Mutex::new(()), live }
+    }
+
+    pub fn tip(&self) -> Tip {
+        self.live.borrow().tip.clone()
+    }
+
+    pub fn is_deleted(&self) -> bool {
+        self.live.borrow().deleted
+    }
+
+    pub fn is_followed(&self) -> bool {
+        self.live.receiver_count() > 0
+    }
+
+    pub fn versions_kept(&self) -> usize {
+        if self.is_followed() { RECENT } else { 1 }
+    }
+
+    pub fn changes(&self) -> watch::Receiver<Live> {
+        self.live.subscribe()
+    }
+
+    /// The versions from `first` to `last`, if they are all at hand.
+    pub fn recent(&self, first: u64, last: u64) -> Option<Vec<Version>> {
+        let recent = &self.live.borrow().recent;
+        let held = recent.front()?.version() <= first && last <= recent.back()?.version();
+        let wanted = recent.iter().filter(|version| (first..=last).contains(&version.version()));
+        held.then(|| wanted.cloned().collect())
+    }
+
+    /// Takes in consecutive committed versions, the last of which brings the log to `log_bytes`.
+    pub fn advance(&self, versions: impl IntoIterator<Item = Version>, log_bytes: i64) {
+        let keep = self.versions_kept();
+        self.live.send_if_modified(|Live { tip, recent, .. }| {
+            let known = tip.encounter.version();
+            for next in versions.into_iter().filter(|next| next.version() > known) {
+                if next.version() != tip.encounter.version() + 1 {
+                    recent.clear();
+                }
+                recent.drain(..(recent.len() + 1).saturating_sub(keep));
+                recent.push_back(next.clone());
+                (tip.encounter, tip.log_bytes) = (next, log_bytes);
+            }
+            tip.encounter.version() > known
+        });
+    }
+
+    pub fn reseat(&self, seats: TokenHolders) {
+        self.live.send_if_modified(|Live { tip, .. }| {
+            let newer = seats.revision > tip.seats.revision;
+            if newer {
+                tip.seats = Arc::new(seats);
+            }
+            newer
+        });
+    }
+
+    pub fn mark_deleted(&self) {
+        self.live.send_modify(|live| live.deleted = true);
+    }
+}

@@ -1,0 +1,92 @@
+//! The game's part in house rules and improvised actions: their slots and their rolls.
+
+use super::{
+    parts::{living_target, named_test},
+    plan_builder::PlanBuilder,
+    slots,
+};
+use crate::{
+    engine::{
+        judge::Occasion,
+        model::HouseAction,
+        primitives::{Code, Name, Refusal, refusal},
+        rules::HouseCheck,
+    },
+    rulesets::scarterra::{
+        Check, Plan,
+        action::ActionSlot,
+        dice::{Test, add},
+        names::{A, B, WILLPOWER},
+        resolve::{Act, Effect, Threat},
+        sheet::ATTRIBUTES,
+    },
+};
+
+const THREATS: [(&str, Threat); 3] = [
+    ("missile_attack", Threat::Missile),
+    ("weapon_attack", Threat::Weapon),
+    ("unarmed_attack", Threat::Unarmed),
+];
+
+/// A pool starts with an attribute or Willpower, and so does what resists it. Abilities are an open list.
+pub fn validate_check(check: &HouseCheck) -> Result<(), Refusal> {
+    let known = || ATTRIBUTES.into_iter().chain([WILLPOWER]);
+    let validate = |name: Option<&Name>, path: &str| match name {
+        Some(name) if known().all(|known| name != known) => {
+            Err(Refusal::unknown("attribute", name, known()).at(path))
+        }
+        _ => Ok(()),
+    };
+    validate(check.roll.first(), "/roll/0")?;
+    validate(check.against.as_ref(), "/against")?;
+    if check.difficulty.is_some_and(|difficulty| !(2..=10).contains(&difficulty)) {
+        return Err(refusal!(Code::INVALID, "A difficulty runs from 2 to 10.").at("/difficulty"));
+    }
+    Ok(())
+}
+
+pub fn check_house_action(check: &Check, deed: HouseAction) -> Result<Plan, Refusal> {
+    slots::able(check)?;
+    let threat =
+        THREATS.into_iter().find(|(name, _)| deed.has_trait(name)).map(|(_, threat)| threat);
+    let (a, b) = (deed.cost.get(A), deed.cost.get(B));
+    let needs_a = threat.is_some() || deed.has_trait("spell");
+    if a > 0 || b == 0 {
+        check.own_turn()?;
+    }
+    // A triggered ability may break this rule on purpose, as a riposte for a B action does.
+    let triggered = matches!(check.occasion, Occasion::Granted);
+    check
+        .require(triggered || !needs_a || a > 0 || b == 0, || slots::not_a_b_action(&deed.name))?;
+    slots::unspent(check, ActionSlot::A, a)?;
+    slots::unspent(check, ActionSlot::B, b)?;
+    let mut act = Act::new(check, &deed.name);
+    if let Some(target) = &deed.target {
+        living_target(check, target, threat.is_none())?;
+        act = act.aimed(target, threat);
+    }
+    if let Some(roll) = &deed.check {
+        act.test = Some(own_roll(check, &deed, roll, threat.is_some()));
+        let resists =
+            deed.target.as_ref().and_then(|id| check.state.get(id)).zip(roll.against.as_ref());
+        act.resistance = resists
+            .map(|(target, name)| Test::reflexive("resistance", vec![target.sheet.term(name)]));
+    }
+    let mut builder = PlanBuilder::new(check);
+    builder.cost = deed.cost.clone();
+    builder.push(act.doing(Effect::House(Box::new(deed))), None);
+    builder.plan()
+}
+
+fn own_roll(check: &Check, deed: &HouseAction, roll: &HouseCheck, attacks: bool) -> Test {
+    let otherwise = if deed.has_trait("spell") { "spell" } else { "attempt" };
+    let names: Vec<_> = roll.roll.iter().map(|name| &**name).collect();
+    let mut test = named_test(
+        &check.actor.sheet,
+        if attacks { "attack" } else { otherwise },
+        &names,
+        roll.difficulty,
+    );
+    add(&mut test.pool, &deed.name, roll.bonus.unwrap_or(0));
+    test
+}

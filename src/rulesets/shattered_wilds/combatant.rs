@@ -1,0 +1,102 @@
+//! The names of pools and conditions, and what they say about a combatant.
+
+use super::{
+    Combatant, State,
+    catalog::Kind,
+    sheet::{Component, ComponentKind, Stat},
+};
+use crate::engine::primitives::Id;
+
+pub const AP: &str = "ap";
+pub const VP: &str = "vp";
+pub const FP: &str = "fp";
+pub const SP: &str = "sp";
+pub const HEROISM: &str = "heroism";
+/// The pools that a creature cannot do without.
+pub const VITALS: [&str; 3] = [VP, FP, SP];
+
+pub const OFF_GUARD: &str = "off_guard";
+pub const DISTRACTED: &str = "distracted";
+pub const DISTRAUGHT: &str = "distraught";
+pub const PRONE: &str = "prone";
+pub const IMMOBILIZED: &str = "immobilized";
+pub const BLINDED: &str = "blinded";
+pub const SILENCED: &str = "silenced";
+pub const UNCONSCIOUS: &str = "unconscious";
+pub const BLESSED: &str = "blessed";
+pub const FRIGHTENED: &str = "frightened";
+pub const FEAR_INACTIVE: &str = "fear_inactive";
+pub const INCAPACITATED: &str = "incapacitated";
+pub const EXHAUSTION: &str = "exhaustion";
+pub const POISONED: &str = "poisoned";
+pub const DEAD: &str = "dead";
+pub const SURPRISED: &str = "surprised";
+pub const CONCEALED: &str = "concealed";
+pub const AIMING: &str = "aiming";
+pub const INSPIRED: &str = "inspired";
+
+/// The rank of Exhaustion that kills.
+pub const FATAL_EXHAUSTION: i32 = 10;
+
+/// The pool that an attack on a realm harms.
+pub fn pool_of(realm: Stat) -> &'static str {
+    match realm {
+        Stat::Mind => FP,
+        Stat::Soul => SP,
+        _ => VP,
+    }
+}
+
+impl Combatant {
+    pub fn is_down(&self) -> bool {
+        self.conditions.iter().any(|held| held.name == INCAPACITATED || held.name == DEAD)
+    }
+
+    pub fn is_conscious(&self) -> bool {
+        !self.is_down() && !self.has(UNCONSCIOUS)
+    }
+
+    /// Those who are grappling it.
+    pub fn grapplers(&self) -> impl Iterator<Item = &Id> {
+        self.conditions
+            .iter()
+            .filter(|held| held.name == IMMOBILIZED)
+            .filter_map(|held| held.source.as_ref())
+    }
+
+    pub fn is_held_by(&self, grappler: &Id) -> bool {
+        self.grapplers().any(|id| id == grappler)
+    }
+
+    /// Concealment with no source holds against every enemy.
+    pub fn is_concealed_from(&self, observer: &Self) -> bool {
+        let mut concealments = self.conditions.iter().filter(|held| held.name == CONCEALED);
+        concealments.any(|held| {
+            held.source.as_ref().map_or(self.is_enemy_of(observer), |id| *id == observer.id)
+        })
+    }
+
+    /// `None` without a map.
+    pub fn hexes_to(&self, other: &Self) -> Option<i32> {
+        Some(self.position?.distance(other.position?))
+    }
+
+    pub fn has_active_fear(&self, state: &State) -> bool {
+        let source = self.condition(FRIGHTENED).and_then(|fear| state.get(fear.source.as_ref()?));
+        source.is_some() && !self.has(FEAR_INACTIVE)
+    }
+
+    /// Its best spell component of one kind, unless a condition rules that kind out.
+    pub fn usable_component(&self, kind: ComponentKind) -> Option<Component> {
+        let hindrance = match kind {
+            ComponentKind::Verbal => SILENCED,
+            ComponentKind::Somatic => IMMOBILIZED,
+            ComponentKind::Focal => DISTRAUGHT,
+        };
+        self.sheet.component(kind).filter(|_| !self.has(hindrance))
+    }
+
+    pub fn luck_die_price(&self) -> i32 {
+        if self.has(BLESSED) { 0 } else { Kind::LuckDie.price(HEROISM) }
+    }
+}

@@ -1,0 +1,232 @@
+//! Fits the game to the engine.
+
+use super::{
+    Check, Combatant, Cx, Menu, Next, Plan, ShatteredWilds, Sight, State,
+    action::Action,
+    catalog::{self, Kind},
+    combatant::{AP, DEAD, VITALS, VP},
+    dice,
+    event::Event,
+    fighter::{self, Fighter, PreparedTrigger, Scene},
+    judge,
+    map::{self, Hex, Map, Terrain},
+    menu, policy,
+    resolve::{self, Frame, Harm, Opening, Signal, lose_preparation},
+    settings::Settings,
+    sheet::{self, ARMORY, Derived, Equipment, Sheet},
+    turns,
+    view::{self, FighterView},
+};
+use crate::engine::{
+    model::{HouseAction, Input, Pool},
+    primitives::{Code, Condition, Cost, Id, Limits, Name, Refusal, RollRequest, refusal},
+    rules::{HouseCheck, HouseRules},
+    ruleset::{Autoplay, Board, GameCatalog, HouseRuleHooks, Ruleset, Turns, Views},
+};
+
+impl Ruleset for ShatteredWilds {
+    type Sheet = Sheet;
+    type Settings = Settings;
+    type Fighter = Fighter;
+    type Scene = Scene;
+    type Action = Action;
+    type Event = Event;
+    type Frame = Frame;
+
+    const CATALOG: GameCatalog = catalog::CATALOG;
+
+    fn complete_sheet(sheet: &mut Sheet, settings: &Settings) -> Result<(), Refusal> {
+        sheet::complete_sheet(sheet, &settings.equipment)
+    }
+
+    fn pools(sheet: &Sheet, conditions: &[Condition]) -> Vec<Pool> {
+        sheet.pools(conditions)
+    }
+
+    fn apply(state: &mut State, event: &Event) -> Result<(), Refusal> {
+        event.apply(state)
+    }
+
+    fn validate_state(state: &State) -> Result<(), Refusal> {
+        fighter::validate(state)
+    }
+
+    fn is_standing(creature: &Combatant) -> bool {
+        !creature.is_down()
+    }
+
+    fn reconcile(cx: &mut Cx) {
+        resolve::reconcile(cx);
+    }
+
+    fn action_type(action: &Action) -> &'static str {
+        action.kind().id()
+    }
+
+    fn check(check: &Check, action: &Action) -> Result<Plan, Refusal> {
+        judge::check(check, action)
+    }
+
+    fn menu(check: &Check, menu: &mut Menu) {
+        menu::menu(check, menu);
+    }
+
+    fn default_answer(frame: &Frame, actor: &Id) -> Option<Action> {
+        (frame.opening() == Some(Opening::Defense))
+            .then(|| Action::plain(Kind::BasicDefense, actor))
+    }
+
+    fn answered(frame: &mut Frame, actor: &Id, action: &Action, cx: &mut Cx) {
+        frame.answered(actor, action, cx);
+    }
+
+    fn step(frame: &mut Frame, input: Input, cx: &mut Cx) -> Option<Next> {
+        frame.step(&input, cx)
+    }
+
+    fn comes_later(state: &State, frame: &Frame, actor: &Id, action: &Action) -> bool {
+        frame.may_offer(state, actor, action.kind())
+    }
+
+    fn fire(cx: &mut Cx, id: &Id) -> bool {
+        let held = cx.get(id).and_then(|holder| holder.game.prepared.as_ref());
+        let waits =
+            held.is_some_and(|held| matches!(held.trigger, PreparedTrigger::Described { .. }));
+        if waits {
+            cx.push(Frame::Signal(Signal { holder: id.clone() }));
+        }
+        waits
+    }
+}
+
+impl Turns for ShatteredWilds {
+    fn takes_turns(creature: &Combatant) -> bool {
+        !creature.has(DEAD)
+    }
+
+    fn next_round(cx: &mut Cx) {
+        turns::next_round(cx);
+    }
+
+    fn turn_started(cx: &mut Cx, id: &Id) {
+        lose_preparation(cx, id, "expired");
+    }
+
+    fn turn_ending(cx: &mut Cx, id: &Id) {
+        turns::turn_ending(cx, id);
+    }
+
+    fn turn_is_over(state: &State, creature: &Combatant) -> bool {
+        turns::turn_is_over(state, creature)
+    }
+
+    fn joined(cx: &mut Cx, id: &Id) {
+        turns::joined(cx, id);
+    }
+
+    fn leaving(cx: &mut Cx, id: &Id) {
+        turns::leaving(cx, id);
+    }
+}
+
+impl Board for ShatteredWilds {
+    type Map = Map;
+    type Terrain = Terrain;
+    type Position = Hex;
+
+    fn place(state: &State, id: &Id, wanted: Option<Hex>) -> Result<Option<Hex>, Refusal> {
+        map::place(state, id, wanted)
+    }
+
+    fn reshape(map: Option<&Map>, terrain: Vec<Terrain>) -> Result<Map, Refusal> {
+        map.ok_or_else(|| refusal!(Code::INVALID, "This fight has no map to set terrain on."))?
+            .reshaped(terrain)
+    }
+
+    fn validate_map(map: &Map, limits: &Limits) -> Result<(), Refusal> {
+        map.check(limits.map_side)
+    }
+}
+
+impl HouseRuleHooks for ShatteredWilds {
+    fn house_rules(sheet: &Sheet) -> &HouseRules {
+        &sheet.house_rules
+    }
+
+    fn ordinary_cost() -> Cost {
+        Cost::of(AP, 1)
+    }
+
+    fn validate_check(check: &HouseCheck) -> Result<(), Refusal> {
+        judge::house_test(check).map(drop)
+    }
+
+    fn check_house_action(check: &Check, deed: HouseAction) -> Result<Plan, Refusal> {
+        judge::check_house_action(check, deed)
+    }
+
+    fn harm(target: &Id, pool: &Name, amount: i32) -> Option<Frame> {
+        (pool == VP).then(|| Frame::Harm(Harm::new(target, pool, amount, "damage")))
+    }
+}
+
+impl Views for ShatteredWilds {
+    type Derived = Derived;
+    type FighterView = FighterView;
+    type SceneView = Scene;
+    type Equipment = Equipment;
+
+    fn equipment() -> Equipment {
+        Equipment { items: ARMORY.clone() }
+    }
+
+    fn derive(sheet: &Sheet) -> Derived {
+        sheet.derived()
+    }
+
+    /// Any of three pools can fell it, so the emptiest counts.
+    fn health(creature: &Combatant) -> (i32, i32) {
+        let pools = VITALS.into_iter().filter_map(|name| creature.pool(name));
+        let emptiest =
+            pools.min_by_key(|pool| i64::from(pool.value) * 1000 / i64::from(pool.max.max(1)));
+        emptiest.map_or((0, 0), |pool| (pool.value, pool.max))
+    }
+
+    fn fighter_view(creature: &Combatant, sight: &Sight) -> FighterView {
+        FighterView::of(creature, sight)
+    }
+
+    fn scene_view(state: &State, _: &Sight) -> Scene {
+        state.game.clone()
+    }
+
+    fn tell(event: &Event, sight: &Sight) -> Option<(Event, String)> {
+        view::tell(event, sight)
+    }
+
+    fn label(action: &Action) -> Option<String> {
+        view::label(action)
+    }
+
+    fn choice_label(action: &Action, sight: &Sight) -> Option<String> {
+        view::choice_label(action, sight)
+    }
+}
+
+impl Autoplay for ShatteredWilds {
+    fn idle(_: &Check) -> Option<Action> {
+        Some(Action::EndTurn {})
+    }
+
+    fn policy(check: &Check) -> Option<Action> {
+        policy::policy(check)
+    }
+
+    fn roll_class(state: &State, frame: &Frame, roll: &RollRequest, faces: &[u8]) -> Vec<i32> {
+        let own =
+            frame.act().filter(|act| act.actor == roll.by).and_then(|act| act.contest.as_ref());
+        let (added, active) =
+            own.map(|contest| (contest.added, contest.against.is_some())).unwrap_or_default();
+        dice::class(state, roll, faces, added, active)
+    }
+}
