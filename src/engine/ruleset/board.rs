@@ -21,7 +21,9 @@ pub trait Board<R: Ruleset = Self> {
     type Position: Data + ToSchema;
 
     /// Refuses a map that breaks the rules or the limits, with a pointer from the map's root.
-    fn validate_map(map: &Self::Map, limits: &Limits) -> Result<(), Refusal>;
+    fn validate_map(_map: &Self::Map, _limits: &Limits) -> Result<(), Refusal> {
+        Ok(())
+    }
 
     /// Where `id` stands when it joins, is moved by the GM, or the map changes: `wanted`, if that
     /// is a place where it can be, or else a default if nothing is wanted.

@@ -85,7 +85,9 @@ pub trait Ruleset:
     }
 
     /// Whether its own part of an imported state holds together: ids resolve, and ranges hold.
-    fn validate_state(state: &State<Self>) -> Result<(), Refusal>;
+    fn validate_state(_state: &State<Self>) -> Result<(), Refusal> {
+        Ok(())
+    }
 
     /// A combatant's pools as they start. The engine refits their maximums whenever the sheet or
     /// the conditions change.
@@ -99,7 +101,7 @@ pub trait Ruleset:
 
     /// Brings what follows from pools, conditions and positions into line: who is down, which
     /// holds have broken. Called after every chain, edit, order and house effect, in any status.
-    fn reconcile(cx: &mut Cx<Self>);
+    fn reconcile(_cx: &mut Cx<Self>) {}
 
     fn action_type(action: &Self::Action) -> &'static str;
 

@@ -25,7 +25,7 @@ pub trait Turns<R: Ruleset = Self> {
 
     /// Gives a newcomer to a started fight its place; the engine has put it last in the order,
     /// with no turn in this round. Someone may join while the opening rolls are still awaited.
-    fn joined(cx: &mut Cx<R>, id: &Id);
+    fn joined(_cx: &mut Cx<R>, _id: &Id) {}
 
     /// Ends whatever rests on `id`, who is about to be removed, beyond the conditions that are
     /// [`bound`](super::ConditionInfo::bound) to it.

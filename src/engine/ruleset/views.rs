@@ -25,9 +25,6 @@ pub trait Views<R: Ruleset = Self> {
 
     fn scene_view(state: &State<R>, sight: &Sight<R>) -> Self::SceneView;
 
-    /// How much fight is left in a combatant who is standing, as a value and a maximum.
-    fn health(combatant: &Combatant<R>) -> (i32, i32);
-
     /// An event as a viewer may have it, and its one sentence; `None` if it is secret.
     fn tell(event: &R::Event, sight: &Sight<R>) -> Option<(R::Event, String)>;
 

@@ -174,7 +174,11 @@ fn with_sheet<R: Ruleset>(
 }
 
 fn health<R: Ruleset>(combatant: &Combatant<R>) -> Health {
-    match R::health(combatant) {
+    // Where any of several pools can fell it, the emptiest counts.
+    let vitals = R::CATALOG.vitals.iter().filter_map(|name| combatant.pool(name));
+    let emptiest =
+        vitals.min_by_key(|pool| i64::from(pool.value) * 1000 / i64::from(pool.max.max(1)));
+    match emptiest.map_or((0, 0), |pool| (pool.value, pool.max)) {
         _ if !R::is_standing(combatant) => Health::Down,
         (value, max) if value >= max => Health::Unhurt,
         (value, max) if value > max / 2 => Health::Hurt,

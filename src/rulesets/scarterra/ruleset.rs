@@ -151,10 +151,6 @@ impl Views for Scarterra {
         view::derive(sheet, &Settings::default())
     }
 
-    fn health(combatant: &Combatant) -> (i32, i32) {
-        (combatant.value(HEALTH), combatant.sheet.box_count())
-    }
-
     fn fighter_view(combatant: &Combatant, sight: &Sight) -> Self::FighterView {
         view::fighter(combatant, sight)
     }

@@ -4,7 +4,7 @@ use super::{
     Check, Combatant, Cx, Menu, Next, Plan, ShatteredWilds, Sight, State,
     action::Action,
     catalog::{self, Kind},
-    combatant::{AP, DEAD, VITALS, VP},
+    combatant::{AP, DEAD, VP},
     dice,
     event::Event,
     fighter::{self, Fighter, PreparedTrigger, Scene},
@@ -182,14 +182,6 @@ impl Views for ShatteredWilds {
 
     fn derive(sheet: &Sheet) -> Derived {
         sheet.derived()
-    }
-
-    /// Any of three pools can fell it, so the emptiest counts.
-    fn health(creature: &Combatant) -> (i32, i32) {
-        let pools = VITALS.into_iter().filter_map(|name| creature.pool(name));
-        let emptiest =
-            pools.min_by_key(|pool| i64::from(pool.value) * 1000 / i64::from(pool.max.max(1)));
-        emptiest.map_or((0, 0), |pool| (pool.value, pool.max))
     }
 
     fn fighter_view(creature: &Combatant, sight: &Sight) -> FighterView {

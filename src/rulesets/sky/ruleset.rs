@@ -185,10 +185,6 @@ impl<E: Edition> Views for Sky<E> {
         Derived::new::<E>(sheet)
     }
 
-    fn health(combatant: &Combatant<E>) -> (i32, i32) {
-        (combatant.value(LIFE), combatant.sheet.life)
-    }
-
     fn fighter_view(combatant: &Combatant<E>, sight: &Sight<Self>) -> FighterView {
         FighterView::new(combatant, sight)
     }

@@ -202,14 +202,13 @@ impl<'c, E: Edition> Attempt<'_, 'c, E> {
     fn test(&self, target: Option<&Combatant<E>>) -> Result<Option<Test>, Refusal> {
         let Self { check, action, .. } = *self;
         check.gm_only("thresholds", action.thresholds.is_some())?;
-        let (basic, position_or_default) = (action.verb.basic(), check.actor.position_or_default());
+        let (basic, place) = (action.verb.basic(), check.actor.position_or_default());
         let largest =
             || ActionDie::ALL.iter().copied().rev().max_by_key(|&die| check.actor.sheet.sides(die));
         let chosen =
             || action.die.or_else(largest).filter(|_| matches!(basic, Basic::Run | Basic::Climb));
         let Some(die) = basic.die().or_else(chosen) else { return Ok(None) };
-        let ground =
-            Map::span(check.state.map(), action.to.map_or(position_or_default.span, |to| to.span));
+        let ground = Map::span(check.state.map(), action.to.map_or(place.span, |to| to.span));
         let challenge = |usual: Option<_>| {
             Bar::Challenge(action.thresholds.or(usual).unwrap_or(Thresholds::EASY))
         };
@@ -222,7 +221,7 @@ impl<'c, E: Edition> Attempt<'_, 'c, E> {
         };
         let range = target
             .filter(|_| basic == Basic::Ranged)
-            .map(|target| position_or_default.spans_to(target.position_or_default()));
+            .map(|target| place.spans_to(target.position_or_default()));
         let terms = range.map(|spans| Term::new("range", -spans.max(2))).into_iter().collect();
         Ok(Some(Test { die, bar, terms }))
     }

@@ -45,14 +45,13 @@ impl Act {
 
     fn apply<E: Edition>(&self, input: &Input, cx: &mut Cx<Sky<E>>) -> Option<()> {
         use Outcome::{Failure, Struggle, Success};
-        let (actor, position_or_default) =
-            (&self.actor, cx.get(&self.actor)?.position_or_default());
+        let (actor, place) = (&self.actor, cx.get(&self.actor)?.position_or_default());
         match (self.basic, self.course.outcome) {
             (Basic::Melee | Basic::Ranged, Some(Success | Struggle)) => self.strike(input, cx)?,
             (Basic::Pin, Some(Success)) => self.pin(cx)?,
             (Basic::Shove, Some(Success)) => self.shove(cx)?,
             (Basic::Run | Basic::Move, _) => go(cx, actor, self.to?.into())?,
-            (Basic::Climb, Some(Success)) => go(cx, actor, position_or_default.climbed())?,
+            (Basic::Climb, Some(Success)) => go(cx, actor, place.climbed())?,
             (Basic::StandFast, _) => self.stand_fast(cx)?,
             (Basic::Bolster, _) => self.bolster(cx)?,
             (Basic::Evade, _) => {
