@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
 /// The format that this Fray writes.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 /// The format of characters and seats that carry no stamp.
 const FIRST: u32 = 1;
@@ -31,7 +31,7 @@ struct Upgrade {
     apply: fn(&str, &mut Value),
 }
 
-/// Oldest first. A format that only adds fields and events needs none.
+/// Oldest first. A format that only adds fields and events, as 2 does, needs none.
 const UPGRADES: &[Upgrade] = &[];
 
 #[derive(Debug, thiserror::Error)]
@@ -60,20 +60,19 @@ pub fn read<T: DeserializeOwned>(kind: Kind, ruleset: &str, json: &[u8]) -> Resu
     }
     let mut tree = serde_json::from_slice(json)?;
     upgrades.for_each(|upgrade| (upgrade.apply)(ruleset, &mut tree));
-    Ok(serde_json::from_value(tree)?)
+    Ok(serde_json::from_slice(&serde_json::to_vec(&tree)?)?)
 }
 
 /// A character or a seat as it is stored, which is with its format.
 #[derive(Serialize)]
 pub struct Stamped<'a, T> {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    format: Option<u32>,
+    format: u32,
     #[serde(flatten)]
     value: &'a T,
 }
 
 impl<'a, T> Stamped<'a, T> {
     pub fn new(value: &'a T) -> Self {
-        Self { format: (FORMAT > FIRST).then_some(FORMAT), value }
+        Self { format: FORMAT, value }
     }
 }

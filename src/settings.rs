@@ -37,10 +37,10 @@ pub(crate) struct Settings {
     pub(crate) log_format: LogFormat,
 
     /// Bytes in a request's body
-    #[arg(long, env = "FRAY_MAX_BODY_BYTES", default_value_t = 1 << 20, value_parser = from(1))]
+    #[arg(long, env = "FRAY_MAX_BODY_BYTES", default_value_t = 4 << 20, value_parser = from(1))]
     #[arg(help_heading = LIMITS)]
     pub(crate) max_body_bytes: usize,
-    /// Bytes in an import, and so in one encounter's log
+    /// Bytes in an import, and in one encounter's log with its snapshots
     #[arg(long, env = "FRAY_MAX_IMPORT_BYTES", default_value_t = 128 << 20, value_parser = from(1))]
     #[arg(help_heading = LIMITS)]
     pub(crate) max_import_bytes: usize,
@@ -68,11 +68,19 @@ pub(crate) struct Settings {
     #[arg(long, env = "FRAY_MAX_DICE", default_value_t = Limits::default().dice)]
     #[arg(help_heading = LIMITS, value_parser = within(1, 1000))]
     max_dice: usize,
-    /// Standing orders followed in one submission, and automatic moves in a row
+    /// Standing orders followed in one submission, and automatic moves or timeouts in a row
     #[arg(long, env = "FRAY_MAX_AUTOMATIC_STEPS")]
     #[arg(default_value_t = Limits::default().automatic_steps)]
     #[arg(help_heading = LIMITS, value_parser = from(1))]
     max_automatic_steps: usize,
+    /// The work of one request, in units of about 10 ns
+    #[arg(long, env = "FRAY_MAX_EFFORT", default_value_t = Limits::default().effort)]
+    #[arg(help_heading = LIMITS, value_parser = from(1_000_000))]
+    max_effort: usize,
+    /// Bytes in an encounter's settings, map and combatants
+    #[arg(long, env = "FRAY_MAX_ENCOUNTER_BYTES", default_value_t = Limits::default().encounter_bytes)]
+    #[arg(help_heading = LIMITS, value_parser = from(1))]
+    max_encounter_bytes: usize,
     /// Entries in an encounter, apart from the one that ends it
     #[arg(long, env = "FRAY_MAX_ENTRIES", default_value_t = 100_000, value_parser = from(1))]
     #[arg(help_heading = LIMITS)]
@@ -114,6 +122,10 @@ pub(crate) struct Settings {
     #[arg(long, env = "FRAY_CACHE_ENCOUNTERS", default_value_t = 2000, value_parser = from(1))]
     #[arg(help_heading = RESOURCES)]
     pub(crate) cache_encounters: usize,
+    /// Bytes of memory that those encounters may hold
+    #[arg(long, env = "FRAY_CACHE_BYTES", default_value_t = 256 << 20, value_parser = within(1, 1 << 48))]
+    #[arg(help_heading = RESOURCES)]
+    pub(crate) cache_bytes: usize,
     /// Seconds after which an unused encounter leaves memory
     #[arg(long, env = "FRAY_CACHE_IDLE", default_value = "600", value_parser = seconds)]
     #[arg(help_heading = RESOURCES)]
@@ -205,6 +217,11 @@ impl Settings {
         }
     }
 
+    /// The most keys and values in a body. Its tree takes memory by these, and not by its bytes.
+    pub(crate) fn body_values(&self) -> usize {
+        (self.max_body_bytes / 8).max(1 << 19)
+    }
+
     pub(crate) fn limits(&self) -> Limits {
         Limits {
             combatants: self.max_combatants,
@@ -213,6 +230,8 @@ impl Settings {
             metadata_bytes: self.max_metadata_bytes,
             dice: self.max_dice,
             automatic_steps: self.max_automatic_steps,
+            effort: self.max_effort,
+            encounter_bytes: self.max_encounter_bytes,
         }
     }
 }

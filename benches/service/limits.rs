@@ -42,11 +42,12 @@ async fn bodies(bench: &Bench<'_>, server: &Server) {
     let (script, mut connection) = (&bench.games[0][0], Connection::to(server).await);
     let Table { path, gm, .. } = Table::open(&mut connection, script.game, &script.setup).await;
     let patch = |body: &str| request("PATCH", &path, &gm, body);
-    let [at, past] = [MIB, MIB + 1].map(|size| patch(&dense(r#"{"metadata":"#, "}", size)));
+    let [at, past] = [MIB, 4 * MIB + 1].map(|size| patch(&dense(r#"{"metadata":"#, "}", size)));
     // It is read whole, and refused by the next limit or shed.
     join_all((0..64).map(|_| async { Connection::to(server).await.try_send(&at).await })).await;
     refused(server, &at, "16384").await;
-    refused(server, &past, "1048576").await;
+    refused(server, &past, "4194304").await;
+    refused(server, &patch(&dense(r#"{"metadata":"#, "}", 4 * MIB)), "524288").await;
 
     let nested = |depth| json!({"metadata": (1..depth).fold(json!(0), |inner, _| json!([inner]))});
     let named = |length| json!({"name": "é".repeat(length)});

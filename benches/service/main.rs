@@ -5,9 +5,12 @@
 mod client;
 mod fights;
 mod growth;
+#[path = "../../tests/it/support/heavy.rs"]
+mod heavy;
 mod limits;
 mod load;
 mod memory;
+mod neighbours;
 #[expect(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/it/support/postgres.rs"]
 mod postgres;
@@ -67,6 +70,12 @@ enum Row {
     Stored,
     /// The limits, under a memory cap
     Limits,
+    /// The heaviest fights, beside an ordinary table
+    Neighbours,
+    /// 2,000 of the heaviest fights, stored
+    Hoard,
+    /// Ten times the cast, the rules and the map
+    Tenfold,
 }
 
 /// What each measurement is given.
@@ -126,6 +135,9 @@ async fn main() {
                 Row::Streams => memory::streams(&bench).await,
                 Row::Stored => memory::stored(&bench).await,
                 Row::Limits => limits::limits(&bench).await,
+                Row::Neighbours => neighbours::neighbours(&bench).await,
+                Row::Hoard => neighbours::hoard(&bench).await,
+                Row::Tenfold => neighbours::tenfold(&bench).await,
             }
         }
     }

@@ -59,7 +59,7 @@ pub struct Options {
 pub fn run(options: &Options, settings: &Settings) -> Result<(), Error> {
     let in_file = |cause: String| Error::new(format!("{}: {cause}", options.file.display()));
     let bytes = read(&options.file).map_err(|error| in_file(error.to_string()))?;
-    let document = spec::parse(&bytes, settings.max_json_depth);
+    let document = spec::parse(&bytes, settings.max_json_depth, usize::MAX);
     let document = document.map_err(|refusal| in_file(explain(&refusal.into(), "")))?;
     let (game, simulator) = prepare(document, options, settings).map_err(in_file)?;
     let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);

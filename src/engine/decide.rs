@@ -4,7 +4,7 @@ use super::{
     commands::Newcomer,
     judge::Submission,
     model::{Agent, Config, Event, Fight, PromptKey},
-    primitives::{Id, Refusal, Seed},
+    primitives::{Effort, Id, Refusal, Seed, json_length},
     resolve::Cx,
     ruleset::Ruleset,
     validate::StatedCombatant,
@@ -60,8 +60,11 @@ impl<R: Ruleset> Fight<R> {
             (_, Seat::Gm) => Agent::Gm,
             (_, Seat::Player(_)) => Agent::Player,
         };
+        if !self.pending.stack.is_empty() {
+            caller.effort.spend(json_length(&self.pending) * Effort::PENDING_BYTE);
+        }
         let mut fight = Self { version: self.version.saturating_add(1), ..self.clone() };
-        let mut cx = Cx::new(&mut fight, seed, caller.limits, by);
+        let mut cx = Cx::new(&mut fight, seed, caller.effort, by);
         match command {
             Command::Submit(submission) => {
                 cx.accept(self.judge(&submission, caller)?, submission)?

@@ -64,7 +64,7 @@ impl<R: Ruleset> Game for Adapter<R> {
     }
 
     fn patch(&self, character: &NewCharacter, patch: &Value) -> Result<NewCharacter, Problem> {
-        Ok(character::patch(self.schemas(), character, patch)?)
+        Ok(character::patch::<R>(self.schemas(), character, patch)?)
     }
 
     fn show(&self, id: &str, character: NewCharacter) -> Result<Character, Problem> {

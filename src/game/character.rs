@@ -10,13 +10,13 @@ use super::{
 };
 use crate::{
     engine::{
-        model::{Combatant, Profile, State},
-        primitives::{Code, Condition, Limits, Refusal, Side, Slot, check_id, refusal},
+        model::{Combatant, Pool, Profile, State},
+        primitives::{Code, Limits, Refusal, Side, Slot, check_id, refusal},
         ruleset::Ruleset,
         validate::{StatedCombatant, Vocabulary},
     },
     spec::Schemas,
-    wire::{Character, CharacterPatch, NewCharacter, PoolLevel},
+    wire::{Character, CharacterPatch, NewCharacter, PoolLevel, StatedPool},
 };
 
 /// The character as it would join a fight with the default settings.
@@ -24,20 +24,33 @@ fn build_combatant<R: Ruleset>(
     character: &NewCharacter,
     limits: &Limits,
 ) -> Result<Combatant<R>, Refusal> {
-    let stated = StatedCombatant {
+    let mut stated = StatedCombatant {
         name: character.name.clone(),
         side: Side::Heroes,
         sheet: character.sheet.parse().map_err(|refusal| refusal.at("/sheet"))?,
         position: None,
         pools: levels(&character.pools),
+        carried_pools: Vec::new(),
         conditions: character.conditions.clone(),
         profile: Profile { metadata: character.metadata.clone(), ..Profile::default() },
     };
-    State::default().build_combatant("character".into(), stated, None, limits)
+    let alone = |stated| State::default().build_combatant("character".into(), stated, None, limits);
+    let bare = alone(StatedCombatant { pools: Vec::new(), ..stated.clone() })?;
+    let from_a_table =
+        stated.pools.extract_if(.., |(name, _, max)| max.is_some() && bare.pool(name).is_none());
+    let from_a_table: Vec<_> = from_a_table
+        .map(|(name, value, max)| Pool {
+            value: value.min(max.unwrap_or(0)).max(0),
+            ..Pool::full(&name, max.unwrap_or(0))
+        })
+        .collect();
+    let mut combatant = alone(stated)?;
+    combatant.pools.extend(from_a_table);
+    Ok(combatant)
 }
 
 /// For what is stored already, whatever the limits are today.
-const UNLIMITED: Limits =
+pub(super) const UNLIMITED: Limits =
     Limits { name_length: usize::MAX, metadata_bytes: usize::MAX, ..Limits::DEFAULT };
 
 fn with_full_pools<R: Ruleset>(character: &NewCharacter) -> Result<Combatant<R>, Refusal> {
@@ -56,27 +69,53 @@ pub(super) fn validate<R: Ruleset>(
     let alone = State { roster: vec![combatant.clone()], ..State::default() };
     alone.validate_stated_combatant(&combatant, None, &Vocabulary::of(&alone))?;
     character.derived = None;
-    keep_pools(&combatant, character)
+    keep_pools::<R>(&combatant.pools, character)
 }
 
-/// Stores only the pools that are not as they start, so that the rest follow the sheet.
-fn keep_pools<R: Ruleset>(
-    combatant: &Combatant<R>,
+/// Stores only the pools that are not as they start, so that the rest follow the sheet. One that the
+/// sheet lacks is stored with its maximum, which is what marks it as a table's.
+pub(super) fn keep_pools<R: Ruleset>(
+    pools: &[Pool],
     character: NewCharacter,
 ) -> Result<NewCharacter, Refusal> {
-    let changed = with_full_pools::<R>(&character)?.pools.into_iter().filter_map(|start| {
-        let value = combatant.pool(&start.name)?.value.min(start.max);
-        (value != start.value).then_some((start.name, PoolLevel::Value(value)))
+    let fresh = with_full_pools::<R>(&character)?;
+    let changed = pools.iter().filter_map(|pool| {
+        let level = match fresh.pool(&pool.name) {
+            Some(start) => {
+                let value = pool.value.min(start.max);
+                (value != start.value || character.cut_off.contains(&pool.name))
+                    .then_some(PoolLevel::Value(value))?
+            }
+            None => PoolLevel::Pool(StatedPool { value: pool.value, max: Some(pool.max) }),
+        };
+        Some((pool.name.clone(), level))
     });
     Ok(NewCharacter { pools: changed.collect(), ..character })
 }
 
-pub(super) fn patch(
+/// As in a fight, a new maximum neither heals nor wounds.
+pub(super) fn patch<R: Ruleset>(
     schemas: &Schemas,
-    character: &NewCharacter,
+    old: &NewCharacter,
     patch: &Value,
 ) -> Result<NewCharacter, Refusal> {
-    schemas.read(merge::<CharacterPatch>(schemas, character, patch)?)
+    let mut new: NewCharacter = schemas.read(merge::<CharacterPatch>(schemas, old, patch)?)?;
+    let (then, now) = (with_full_pools::<R>(old)?, with_full_pools::<R>(&new)?);
+    for (name, level) in
+        new.pools.iter_mut().filter(|(name, _)| patch["pools"].get(&***name).is_none())
+    {
+        let (PoolLevel::Value(value), Some(then), Some(now)) =
+            (level, then.pool(name), now.pool(name))
+        else {
+            continue;
+        };
+        if R::CATALOG.tracks.contains(&&**name) {
+            *value = (*value + now.max - then.max).max(0);
+        } else if *value == now.max {
+            new.cut_off.push(name.clone());
+        }
+    }
+    Ok(new)
 }
 
 pub(super) fn show<R: Ruleset>(id: &str, character: NewCharacter) -> Result<Character, Refusal> {
@@ -92,19 +131,4 @@ pub(super) fn show<R: Ruleset>(id: &str, character: NewCharacter) -> Result<Char
         metadata,
         derived,
     })
-}
-
-pub(super) fn save<R: Ruleset>(
-    combatant: &Combatant<R>,
-    character: NewCharacter,
-) -> Result<NewCharacter, Refusal> {
-    let lasts = |held: &&Condition| {
-        R::CATALOG.conditions.iter().any(|info| held.name == info.name && info.lasting)
-    };
-    let lasting = combatant.conditions.iter().filter(lasts);
-    let conditions =
-        lasting.map(|held| Condition { source: None, until: None, ..held.clone() }).collect();
-    let mut combatant = combatant.clone();
-    combatant.pools.retain(|pool| !R::CATALOG.turn_pools.contains(&&*pool.name));
-    keep_pools(&combatant, NewCharacter { conditions, ..character })
 }

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{
-    model::{CoreEvent, Deadlines, Event, Fight, PromptKey, RecordEvent, Status},
+    model::{CoreEvent, Deadlines, Event, Fight, PromptKey, RecordEvent, State, Status},
+    primitives::Id,
     ruleset::Ruleset,
 };
 
@@ -50,11 +51,11 @@ impl Clocks {
         self.prompts.is_empty() && self.turn.is_none()
     }
 
-    /// The clocks once `events` have led to `fight`. One whose setting has changed from what it was
-    /// `before` starts again.
+    /// The clocks once `events` have led to `fight`. One whose setting has changed since the
+    /// `earlier` state starts again.
     pub fn after<R: Ruleset>(
         &self,
-        before: Deadlines,
+        earlier: &State<R>,
         fight: &Fight<R>,
         events: &[Event<R>],
         now: Millis,
@@ -64,12 +65,13 @@ impl Clocks {
         if deadlines == Deadlines::default() || matches!(status, Status::Setup | Status::Ended) {
             return Self::default();
         }
+        let before = earlier.table_settings().deadlines;
         let (open, active) = (fight.pending.prompts(), status == Status::Active);
         let prompts = open.iter().filter_map(|prompt| {
             let kept = self.clock(prompt.key).filter(|_| deadlines.prompt == before.prompt);
             Some((prompt.key, kept.or(deadlines.prompt.map(Clock::of))?.set(active, now)))
         });
-        let is_new_turn = events.iter().any(|event| changes_turn(event, fight));
+        let is_new_turn = is_new_turn(earlier, &fight.state, events);
         let kept = self.turn.filter(|_| deadlines.turn == before.turn && !is_new_turn);
         let turn = kept
             .or(deadlines.turn.map(Clock::of))
@@ -106,14 +108,31 @@ impl Clocks {
     }
 }
 
-fn changes_turn<R: Ruleset>(event: &Event<R>, fight: &Fight<R>) -> bool {
-    match event {
-        Event::Core(CoreEvent::TurnStarted { .. } | CoreEvent::RoundStarted { .. })
-        | Event::Record(RecordEvent::Undone { .. }) => true,
-        // If a turn is still open, the one that ended was a later one, skipped.
-        Event::Core(CoreEvent::TurnEnded { .. }) => fight.state.progress.current.is_none(),
+/// Whether the turn that the clock was running for is over. Where a side acts in any order, that is the
+/// turn of whoever takes one, or else of the first who may.
+fn is_new_turn<R: Ruleset>(before: &State<R>, after: &State<R>, events: &[Event<R>]) -> bool {
+    let (then, now) = (&before.progress, &after.progress);
+    let acted = |id: &Id| {
+        events.iter().any(|event| matches!(event, Event::Core(CoreEvent::Declared { actor: Some(actor), .. }) if actor == id))
+    };
+    let moves_on = |event: &Event<R>| match event {
+        Event::Core(CoreEvent::TurnEnded { combatant } | CoreEvent::TurnDeferred { combatant }) => {
+            then.current.as_ref().map_or_else(|| acted(combatant), |current| current == combatant)
+        }
+        Event::Record(RecordEvent::Undone { .. }) => {
+            then.current.is_none()
+                && now.to_act.iter().any(|id| before.get(id).is_some() && !then.to_act.contains(id))
+        }
         _ => false,
-    }
+    };
+    let is_still_up = |id: &Id| after.get(id).is_some_and(|one| after.is_waiting(one));
+    let has_passed = match &then.current {
+        Some(current) => {
+            now.current.as_ref().map_or_else(|| !is_still_up(current), |next| next != current)
+        }
+        None => !before.turn().first().is_some_and(is_still_up),
+    };
+    then.round != now.round || has_passed || events.iter().any(moves_on)
 }
 
 /// Unix time in milliseconds.

@@ -13,8 +13,9 @@ use super::{
 use crate::{
     engine::{
         decide::Command,
-        model::Combatant,
-        primitives::{Code, Id, Refusal, Slot, no_such_combatant, refusal},
+        model::{Combatant, Config, Event, Profile},
+        primitives::{Code, GameTerrain, Id, Refusal, Slot, no_such_combatant, refusal},
+        rules::CustomCondition,
         ruleset::Ruleset,
         validate::StatedCombatant,
         visibility::Caller,
@@ -31,20 +32,16 @@ impl<R: Ruleset> Version<R> {
     ) -> Result<Command<'a, R>, Refusal> {
         Ok(match command {
             WriteRequest::Create(setup) => create(setup)?,
-            WriteRequest::Submit(submission) => Command::Submit(self.read_submission(submission)?),
+            WriteRequest::Submit(submission) => {
+                Command::Submit(self.read_submission(submission, caller)?)
+            }
             WriteRequest::Join(combatant) => Command::Join(Box::new(newcomer(combatant)?)),
             WriteRequest::Edit(id, patch) => {
+                let id = self.meant_by(id, caller);
                 Command::Edit(id.clone(), Box::new(self.patched_combatant(id, patch, caller)?))
             }
-            WriteRequest::Leave(id) => Command::Leave(id.clone()),
-            WriteRequest::Configure(patch) => {
-                let current = configuration(&self.fight.state.config);
-                let mut document = merge::<EncounterPatch>(self.schemas(), &current, patch)?;
-                for (field, default) in [("settings", json!({})), ("dice", json!("server"))] {
-                    document[field] = document.get(field).cloned().unwrap_or(default);
-                }
-                Command::Configure(config(self.schemas().read(document)?)?)
-            }
+            WriteRequest::Leave(id) => Command::Leave(self.meant_by(id, caller).clone()),
+            WriteRequest::Configure(patch) => Command::Configure(self.patched_config(patch)?),
             WriteRequest::Undo { past, fresh_dice } => {
                 let past = (&**past as &dyn Any).downcast_ref::<Self>();
                 let past = past
@@ -59,6 +56,20 @@ impl<R: Ruleset> Version<R> {
                 _ => return Err(refusal!(Code::STALE_VERSION, "Nothing is due.")),
             },
         })
+    }
+
+    fn patched_config(&self, patch: &Value) -> Result<Config<R>, Refusal> {
+        let old = &self.fight.state.config;
+        // A map may be large, so it is restated only for a patch that touches it.
+        let kept_map = old.map.clone().filter(|_| patch.get("map").is_none());
+        let map = old.map.clone().filter(|_| kept_map.is_none());
+        let current = configuration(&Config { map, ..(**old).clone() });
+        let mut document = merge::<EncounterPatch>(self.schemas(), &current, patch)?;
+        for (field, default) in [("settings", json!({})), ("dice", json!("server"))] {
+            document[field] = document.get(field).cloned().unwrap_or(default);
+        }
+        let new = config::<R>(self.schemas().read(document)?)?;
+        Ok(Config { map: kept_map.or(new.map.clone()), ..new })
     }
 
     fn patched_combatant(
@@ -77,15 +88,33 @@ impl<R: Ruleset> Version<R> {
         let combatant = self.fight.state.get(id).ok_or_else(|| no_such_combatant(id))?;
         let document = merge::<CombatantPatch>(self.schemas(), &restate(combatant), patch)?;
         let mut stated = newcomer::<R>(&self.schemas().read(document)?)?.stated;
-        stated.profile.character.clone_from(&combatant.profile.character);
+        let old = &combatant.profile;
+        stated.profile = Profile {
+            character: old.character.clone(),
+            character_key: old.character_key.clone(),
+            alias: old.alias.clone(),
+            awaits_number: old.awaits_number && stated.name == combatant.name,
+            ..stated.profile
+        };
+        if patch.get("conditions").is_none() {
+            stated.conditions.clone_from(&combatant.conditions);
+        }
         Ok(stated)
     }
 
     /// Holds whatever an imported entry brought in to the bounds that a request must keep.
     pub fn keeps_to_schemas(&self) -> Result<(), Refusal> {
         let state = &self.fight.state;
-        if !Arc::ptr_eq(&state.config, &self.before.config) {
-            self.schemas().read::<Configuration>(json(&configuration(&state.config))?)?;
+        for change in self.entry.events.iter().filter_map(Event::config_change) {
+            if let Some(config) = &change.config {
+                self.schemas().read::<Configuration>(json(&configuration(config))?)?;
+            }
+            for place in &change.terrain {
+                self.schemas().read::<GameTerrain>(json(place)?)?;
+            }
+        }
+        for definition in state.definitions.iter().skip(self.before.definitions.len()) {
+            self.schemas().read::<CustomCondition>(json(definition)?)?;
         }
         let is_new = |combatant: &&Combatant<R>| {
             self.before.get(&combatant.id).is_none_or(|old| {

@@ -2,21 +2,20 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use super::{
-    character,
     clocks::Millis,
     interface::{Encounter, WriteRequest},
     projection::{Detail, Projection},
     record::{RecordIn, StoredEntry},
+    saving,
+    size::{ENCOUNTER_BYTES, Size},
     version::{Version, unsound},
     viewer::Viewer,
 };
 use crate::{
     engine::{
-        model::Status,
-        primitives::{Code, Id, Limits, Refusal, no_such_combatant},
+        model::{Agent, CoreEvent, Event, Fight, RecordEvent, Status},
+        primitives::{Code, Id, Limits, Metadata, Meter, Refusal, json_length, no_such_combatant},
         ruleset::Ruleset,
         visibility::Caller,
     },
@@ -29,12 +28,22 @@ impl<R: Ruleset> Version<R> {
         command: &WriteRequest,
         viewer: &Viewer,
         now: Millis,
-        limits: &Limits,
+        meter: &Meter,
     ) -> Result<Self, Refusal> {
-        let caller = Caller { seat: viewer.seat(), limits };
+        let is_edit = !matches!(command, WriteRequest::Submit(_) | WriteRequest::Due);
+        if let WriteRequest::Edit(_, patch) | WriteRequest::Configure(patch) = command {
+            meter.count_bulk(8 * json_length(patch))?;
+        }
+        // Editing goes through trees of JSON, and anything may take a snapshot.
+        meter.count_bulk(if is_edit {
+            4 * self.measure().whole()
+        } else {
+            self.measure().whole() / 4
+        })?;
+        let caller = Caller::new(viewer.seat(), meter.for_command());
         let decision =
             self.fight.decide(self.translate(command, caller, now)?, caller, self.origin().seed)?;
-        let deadlines = self.fight.state.table_settings().deadlines;
+
         let submission = match command {
             WriteRequest::Submit(submission) => serde_json::value::to_raw_value(submission).ok(),
             _ => None,
@@ -45,15 +54,28 @@ impl<R: Ruleset> Version<R> {
             by: Author { role: decision.by, token_id: viewer.token.clone() },
             chain: decision.chain,
             submission,
-            clocks: self.entry.clocks.after(deadlines, &decision.fight, &decision.events, now),
+            clocks: self.entry.clocks.after(
+                &self.fight.state,
+                &decision.fight,
+                &decision.events,
+                now,
+            ),
             events: decision.events,
         };
-        Ok(self.followed_by(decision.fight, entry))
+        let next = self.followed_by(decision.fight, entry);
+        let (old, new) = (self.state_size().state, next.state_size().state);
+        // Play itself is never refused for what it adds, and what is too large already may shrink.
+        if new > old && next.entry.events.iter().any(is_stated) {
+            Refusal::within(ENCOUNTER_BYTES, new, meter.limits.encounter_bytes)?;
+        }
+        Ok(next)
     }
 }
 
 /// The year 10000, which RFC 3339 cannot write.
 const END_OF_TIME: Millis = 253_402_300_800_000;
+/// When an automatic move is due, whatever any server's clock says.
+const AT_ONCE: Millis = 0;
 
 impl<R: Ruleset> Encounter for Version<R> {
     fn version(&self) -> u64 {
@@ -68,13 +90,41 @@ impl<R: Ruleset> Encounter for Version<R> {
         &self.fight.state.config.name
     }
 
-    fn metadata(&self) -> Option<&Value> {
+    fn metadata(&self) -> Option<&Metadata> {
         self.fight.state.config.metadata.as_ref()
     }
 
     fn due(&self) -> Option<Millis> {
-        let automatic = self.fight.next_automatic_move(false).map(|_| self.entry.at);
+        let automatic = self.fight.next_automatic_move(false).map(|_| AT_ONCE);
         automatic.or_else(|| Some(self.entry.clocks.earliest()?.0))
+    }
+
+    fn size(&self) -> Size {
+        self.measure()
+    }
+
+    fn is_empty(&self) -> bool {
+        let is_idle = |event: &Event<R>| matches!(event, Event::Record(RecordEvent::Edited { combatant }) if self.before.get(&combatant.id) == Some(combatant));
+        self.entry.by.role == Agent::Player
+            && !self.entry.events.is_empty()
+            && self.entry.events.iter().all(is_idle)
+    }
+
+    fn unchanged(&self, player: &Viewer) -> Arc<dyn Encounter> {
+        let mut version = self.without_events(self.fight.clone());
+        version.entry.by = Author { role: Agent::Player, token_id: player.token.clone() };
+        Arc::new(version)
+    }
+
+    fn blanked(&self) -> Arc<dyn Encounter> {
+        Arc::new(self.without_events(Fight { version: self.version(), ..Fight::default() }))
+    }
+
+    fn has_copy_of(&self, id: &str, character: &NewCharacter) -> bool {
+        self.fight.state.combatants().any(|one| {
+            one.profile.character.as_deref() == Some(id)
+                && one.profile.character_key == character.key
+        })
     }
 
     fn has(&self, id: &Id) -> bool {
@@ -101,16 +151,16 @@ impl<R: Ruleset> Encounter for Version<R> {
         command: &WriteRequest,
         viewer: &Viewer,
         now: Millis,
-        limits: &Limits,
+        meter: &Meter,
     ) -> Result<Arc<dyn Encounter>, Problem> {
-        match self.next(command, viewer, now, limits) {
+        match self.next(command, viewer, now, meter) {
             Ok(next) => Ok(Arc::new(next)),
-            Err(refusal) => Err(Projection::new(self, viewer, limits).problem(&refusal)),
+            Err(refusal) => Err(Projection::new(self, viewer, meter).problem(&refusal)),
         }
     }
 
     fn record(&self) -> Result<Vec<u8>, Problem> {
-        self.writing().bytes()
+        self.writing().bytes().inspect(|record| _ = self.record_length.set(record.len()))
     }
 
     fn fold(&self, record: &[u8]) -> Result<Arc<dyn Encounter>, Problem> {
@@ -120,12 +170,19 @@ impl<R: Ruleset> Encounter for Version<R> {
                 format!("Version {} cannot follow version {}.", reading.version, self.version());
             return Err(Problem::new(Code::INVALID, detail).at("/version"));
         }
-        Ok(Arc::new(self.replay(self.fight.state.clone(), reading)?))
+        let next = self.replay(self.fight.state.clone(), reading)?;
+        next.record_length.get_or_init(|| record.len());
+        Ok(Arc::new(next))
     }
 
     fn validate(&self, limits: &Limits) -> Result<(), Problem> {
+        let is_undo = self
+            .entry
+            .events
+            .iter()
+            .any(|event| matches!(event, Event::Record(RecordEvent::Undone { .. })));
         self.keeps_to_schemas()
-            .and_then(|()| self.fight.validate(&self.before, limits))
+            .and_then(|()| self.fight.validate(&self.before, is_undo, limits))
             .map_err(unsound)?;
         let in_time = (0..END_OF_TIME).contains(&self.entry.at);
         if in_time && self.entry.chain <= self.version() && self.entry.clocks.fit(&self.fight) {
@@ -143,25 +200,25 @@ impl<R: Ruleset> Encounter for Version<R> {
         writing.bytes()
     }
 
-    fn view(&self, viewer: &Viewer, limits: &Limits) -> View {
-        Projection::new(self, viewer, limits).view()
+    fn view(&self, viewer: &Viewer, meter: &Meter) -> View {
+        Projection::new(self, viewer, meter).view()
     }
 
-    fn entry(&self, viewer: &Viewer, limits: &Limits) -> wire::Entry {
-        Projection::new(self, viewer, limits).entry()
+    fn entry(&self, viewer: &Viewer, meter: &Meter) -> wire::Entry {
+        Projection::new(self, viewer, meter).entry()
     }
 
-    fn sentences(&self, viewer: &Viewer) -> Vec<String> {
-        Projection::new(self, viewer, &Limits::default()).events().map(|told| told.text).collect()
+    fn sentences(&self, viewer: &Viewer, meter: &Meter) -> Vec<String> {
+        Projection::new(self, viewer, meter).events().map(|told| told.text).collect()
     }
 
     fn options(
         &self,
         viewer: &Viewer,
         actor: Option<&Id>,
-        limits: &Limits,
+        meter: &Meter,
     ) -> Result<Options, Problem> {
-        Projection::new(self, viewer, limits).options(actor)
+        Projection::new(self, viewer, meter).options(actor)
     }
 
     fn preview(
@@ -169,12 +226,13 @@ impl<R: Ruleset> Encounter for Version<R> {
         submission: &Submission,
         detail: Detail,
         viewer: &Viewer,
-        limits: &Limits,
+        meter: &Meter,
     ) -> Result<Preview, Problem> {
-        Projection::new(self, viewer, limits).preview(submission, detail)
+        Projection::new(self, viewer, meter).preview(submission, detail)
     }
 
     fn character_of(&self, id: &Id) -> Result<&str, Problem> {
+        let id = self.fight.state.unaliased(id);
         let combatant = self.fight.state.get(id).ok_or_else(|| no_such_combatant(id))?;
         combatant.profile.character.as_deref().ok_or_else(|| {
             let detail = format!("{} was not copied from a stored character.", combatant.name);
@@ -183,7 +241,23 @@ impl<R: Ruleset> Encounter for Version<R> {
     }
 
     fn save(&self, id: &Id, character: NewCharacter) -> Result<NewCharacter, Problem> {
+        let id = self.fight.state.unaliased(id);
         let combatant = self.fight.state.get(id).ok_or_else(|| no_such_combatant(id))?;
-        Ok(character::save(combatant, character)?)
+        if combatant.profile.character_key != character.key {
+            let detail =
+                format!("The character that {} was copied from has been deleted.", combatant.name);
+            return Err(Problem::new(Code::NOT_FOUND, detail));
+        }
+        Ok(saving::save(&self.fight.state, combatant, character)?)
     }
+}
+
+/// Whether an event brings in something that a request has stated.
+fn is_stated<R: Ruleset>(event: &Event<R>) -> bool {
+    matches!(
+        event,
+        Event::Record(
+            RecordEvent::Configured(_) | RecordEvent::Joined { .. } | RecordEvent::Edited { .. }
+        )
+    ) || matches!(event, Event::Core(CoreEvent::Ruling { topic, .. }) if topic == "set")
 }

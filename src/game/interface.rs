@@ -4,12 +4,14 @@ use std::{any::Any, sync::Arc};
 
 use serde_json::Value;
 
-use super::{clocks::Millis, hooks::Hooks, projection::Detail, version::Origin, viewer::Viewer};
+use super::{
+    clocks::Millis, hooks::Hooks, projection::Detail, size::Size, version::Origin, viewer::Viewer,
+};
 use crate::{
     engine::{
         autoplay::{Playout, PlayoutSettings},
         model::Status,
-        primitives::{Id, Label, Limits, Seed, Side},
+        primitives::{Id, Label, Limits, Metadata, Meter, Seed, Side},
         ruleset::RulesetInfo,
     },
     spec::Schemas,
@@ -52,9 +54,23 @@ pub trait Encounter: Any + Send + Sync {
     fn version(&self) -> u64;
     fn status(&self) -> Status;
     fn name(&self) -> &str;
-    fn metadata(&self) -> Option<&Value>;
+    fn metadata(&self) -> Option<&Metadata>;
     /// From when [`WriteRequest::Due`] has something to do.
     fn due(&self) -> Option<Millis>;
+    fn size(&self) -> Size;
+
+    /// Whether the entry that made this version changed nothing, and is not worth storing.
+    fn is_empty(&self) -> bool;
+
+    /// This version as an entry in which nothing happened.
+    fn unchanged(&self, player: &Viewer) -> Arc<dyn Encounter>;
+
+    /// This version with nothing in it, for a viewer who is not to see how the fight was prepared.
+    fn blanked(&self) -> Arc<dyn Encounter>;
+
+    /// Whether the fight holds a copy of this very character.
+    fn has_copy_of(&self, id: &str, character: &NewCharacter) -> bool;
+
     /// Whether a combatant is in the fight.
     fn has(&self, id: &Id) -> bool;
     /// The version that an undo would go back to.
@@ -66,7 +82,7 @@ pub trait Encounter: Any + Send + Sync {
         command: &WriteRequest,
         viewer: &Viewer,
         now: Millis,
-        limits: &Limits,
+        meter: &Meter,
     ) -> Result<Arc<dyn Encounter>, Problem>;
     /// The JSON that takes the version before to this one.
     fn record(&self) -> Result<Vec<u8>, Problem>;
@@ -77,16 +93,16 @@ pub trait Encounter: Any + Send + Sync {
     /// The JSON of this version, whole.
     fn snapshot(&self) -> Result<Vec<u8>, Problem>;
 
-    fn view(&self, viewer: &Viewer, limits: &Limits) -> View;
+    fn view(&self, viewer: &Viewer, meter: &Meter) -> View;
     /// The entry that made this version.
-    fn entry(&self, viewer: &Viewer, limits: &Limits) -> Entry;
+    fn entry(&self, viewer: &Viewer, meter: &Meter) -> Entry;
     /// The `text` of each of that entry's events.
-    fn sentences(&self, viewer: &Viewer) -> Vec<String>;
+    fn sentences(&self, viewer: &Viewer, meter: &Meter) -> Vec<String>;
     fn options(
         &self,
         viewer: &Viewer,
         actor: Option<&Id>,
-        limits: &Limits,
+        meter: &Meter,
     ) -> Result<Options, Problem>;
     /// Fails only where the submission is unreadable or forbidden; any other refusal is the answer.
     fn preview(
@@ -94,12 +110,13 @@ pub trait Encounter: Any + Send + Sync {
         submission: &Submission,
         detail: Detail,
         viewer: &Viewer,
-        limits: &Limits,
+        meter: &Meter,
     ) -> Result<Preview, Problem>;
 
     /// The id of the stored character that a combatant was copied from.
     fn character_of(&self, id: &Id) -> Result<&str, Problem>;
     /// That character with the combatant's pools and lasting conditions. It has yet to be validated.
+    /// Refuses another character that has since taken the id.
     fn save(&self, id: &Id, character: NewCharacter) -> Result<NewCharacter, Problem>;
 }
 

@@ -5,7 +5,7 @@ use crate::{
     engine::{
         autoplay::{Playout, PlayoutSettings},
         model::Fight,
-        primitives::{Code, Id, Label, Limits, Refusal, Seed, Side, refusal},
+        primitives::{Code, Id, Label, Limits, Meter, Refusal, Seed, Side, refusal},
         ruleset::Ruleset,
         visibility::Caller,
     },
@@ -14,7 +14,8 @@ use crate::{
 
 pub(super) fn prepare<R: Ruleset>(setup: &Setup, limits: &Limits) -> Result<Fight<R>, Refusal> {
     let unstarted = Setup { start: Some(false), ..setup.clone() };
-    let (command, gm) = (commands::create(&unstarted)?, Caller::gm(limits));
+    let meter = Meter::new(limits);
+    let (command, gm) = (commands::create(&unstarted)?, Caller::gm(meter.for_command()));
     let fight = Fight::<R>::default().decide(command, gm, Seed::from(0))?.fight;
     let has = |side| fight.state.combatants().any(|combatant| combatant.side == side);
     if !has(Side::Heroes) || !has(Side::Foes) {

@@ -1,13 +1,16 @@
 //! The stored form of an entry, and of a snapshot. What a release has written must open for ever.
 
+use std::{collections::BTreeSet, sync::Arc};
+
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::clocks::{Clocks, Millis};
 use crate::{
     engine::{
-        model::{Event, Pending, State},
-        primitives::Code,
+        model::{Combatant, Config, Event, Pending, Progress, State},
+        primitives::{Code, Id, Part},
+        rules::CustomCondition,
         ruleset::Ruleset,
     },
     format::{self, FORMAT, Kind},
@@ -56,10 +59,23 @@ pub(super) struct RecordIn<R: Ruleset> {
     chain: u64,
     submission: Option<Box<RawValue>>,
     events: Vec<Event<R>>,
-    pending: Pending<R>,
+    pending: Part<Pending<R>>,
     #[serde(default)]
-    clocks: Clocks,
-    pub before: Option<State<R>>,
+    clocks: Part<Clocks>,
+    before: Option<StateIn<R>>,
+}
+
+/// A [`State`], read part by part.
+#[derive(Deserialize)]
+#[serde(bound = "")]
+struct StateIn<R: Ruleset> {
+    config: Part<Arc<Config<R>>>,
+    roster: Vec<Part<Arc<Combatant<R>>>>,
+    used_ids: BTreeSet<Id>,
+    #[serde(default)]
+    definitions: Vec<Part<Arc<CustomCondition>>>,
+    progress: Part<Progress>,
+    game: Part<R::Scene>,
 }
 
 impl<'a, R: Ruleset> RecordOut<'a, R> {
@@ -97,8 +113,41 @@ impl<R: Ruleset> RecordIn<R> {
             .map_err(|cause| Problem::unreadable("entry", &cause))
     }
 
+    /// The state on which a snapshot's events fell.
+    pub fn take_before(&mut self) -> State<R> {
+        let Some(StateIn { config, roster, used_ids, definitions, progress, game }) =
+            self.before.take()
+        else {
+            return State::default();
+        };
+        let definitions =
+            Arc::new(definitions.into_iter().map(|Part(definition)| definition).collect());
+        let mut state = State {
+            config: config.0,
+            roster: Vec::new(),
+            used_ids: used_ids.into(),
+            definitions,
+            progress: progress.0,
+            game: game.0,
+        };
+        for Part(mut combatant) in roster {
+            state.share_sheet(&mut combatant);
+            state.roster.push(combatant);
+        }
+        state
+    }
+
     pub fn into_parts(self) -> (StoredEntry<R>, Pending<R>) {
-        let Self { at, by, chain, submission, events, pending, clocks, .. } = self;
+        let Self {
+            at,
+            by,
+            chain,
+            submission,
+            events,
+            pending: Part(pending),
+            clocks: Part(clocks),
+            ..
+        } = self;
         (StoredEntry { at, by, chain, submission, events, clocks }, pending)
     }
 }

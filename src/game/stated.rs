@@ -56,7 +56,7 @@ pub(super) fn newcomer<R: Ruleset>(stated: &NewCombatant) -> Result<Newcomer<R>,
         refusal!(Code::INVALID, "Give a `sheet`, or the id of a stored `character`.")
     });
     let sheet = sheet.and_then(Slot::parse).map_err(|refusal| refusal.at("/sheet"))?;
-    let name = stated.name.as_ref().or(stated.character_name.as_ref());
+    let name = stated.name.as_ref().or(stated.copied.as_ref().map(|copied| &copied.name));
     let name = name
         .ok_or_else(|| refusal!(Code::INVALID, "A combatant needs a `name`.").at("/name"))?
         .clone();
@@ -68,6 +68,9 @@ pub(super) fn newcomer<R: Ruleset>(stated: &NewCombatant) -> Result<Newcomer<R>,
         .map_err(|refusal| refusal.at("/position"))?;
     let profile = Profile {
         character: stated.character.clone(),
+        character_key: stated.copied.as_ref().and_then(|copied| copied.key.clone()),
+        awaits_number: false,
+        alias: None,
         hidden: stated.hidden == Some(true),
         automatic: stated.automatic == Some(true),
         dice: stated.dice,
@@ -76,9 +79,11 @@ pub(super) fn newcomer<R: Ruleset>(stated: &NewCombatant) -> Result<Newcomer<R>,
         notes: stated.notes.clone(),
         metadata: stated.metadata.clone(),
     };
+    let carried_pools =
+        stated.copied.iter().flat_map(|copied| &copied.table_pools).cloned().collect();
     let (side, pools, conditions) = (stated.side, levels(&stated.pools), stated.conditions.clone());
     let patched_combatant =
-        StatedCombatant { name, side, sheet, position, pools, conditions, profile };
+        StatedCombatant { name, side, sheet, position, pools, carried_pools, conditions, profile };
     Ok(Newcomer {
         id: stated.id.clone(),
         numbered: stated.name.is_none(),
@@ -94,7 +99,8 @@ pub(super) fn levels(pools: &IndexMap<Name, PoolLevel>) -> Vec<(Name, i32, Optio
     pools.iter().map(level).collect()
 }
 
-/// A combatant as a request would state it. Its pools are left out, so that an edit refits them.
+/// A combatant as a request would state it. Its pools are left out, so that an edit refits them,
+/// and so are its conditions, of which play can give more than a request may state.
 pub(super) fn restate<R: Ruleset>(combatant: &Combatant<R>) -> NewCombatant {
     let Profile { hidden, automatic, dice, initiative, standing_orders, notes, metadata, .. } =
         (*combatant.profile).clone();
@@ -106,7 +112,7 @@ pub(super) fn restate<R: Ruleset>(combatant: &Combatant<R>) -> NewCombatant {
         character: None,
         position: combatant.position.as_ref().map(Slot::of),
         pools: IndexMap::new(),
-        conditions: combatant.conditions.clone(),
+        conditions: Vec::new(),
         initiative,
         hidden: Some(hidden),
         dice,
@@ -114,6 +120,6 @@ pub(super) fn restate<R: Ruleset>(combatant: &Combatant<R>) -> NewCombatant {
         automatic: Some(automatic),
         notes,
         metadata,
-        character_name: None,
+        copied: None,
     }
 }

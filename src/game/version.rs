@@ -1,14 +1,23 @@
 //! One version of an encounter in one game.
 
-use std::sync::{Arc, LazyLock};
+use std::{
+    borrow::Cow,
+    sync::{Arc, LazyLock, OnceLock},
+};
 
-use super::record::{RecordIn, RecordOut, StoredEntry};
+use serde_json::Value;
+
+use super::{
+    record::{RecordIn, RecordOut, StoredEntry},
+    size::Size,
+};
 use crate::{
     engine::{
         self,
-        model::{Agent, Fight, PromptKey, State},
-        primitives::{Code, Refusal, Seed, Slot},
+        model::{Agent, Event, Fight, PromptKey, RecordEvent, State},
+        primitives::{Code, Id, Refusal, Seed, Slot, json_length},
         ruleset::Ruleset,
+        visibility::Caller,
     },
     spec::Schemas,
     wire::{Author, Problem, Submission},
@@ -23,6 +32,9 @@ pub(super) struct Version<R: Ruleset> {
     pub before: State<R>,
     pub fight: Fight<R>,
     pub entry: StoredEntry<R>,
+    state_size: OnceLock<Size>,
+    /// Known once the record has been written or read.
+    pub record_length: OnceLock<usize>,
 }
 
 impl<R: Ruleset> Version<R> {
@@ -41,34 +53,69 @@ impl<R: Ruleset> Version<R> {
             before: State::default(),
             fight: Fight::default(),
             entry,
+            state_size: OnceLock::new(),
+            record_length: OnceLock::new(),
         }
     }
 
     pub fn restore(schemas: LazySchemas, origin: Origin, snapshot: &[u8]) -> Result<Self, Problem> {
         let mut reading = RecordIn::of(snapshot)?;
-        let before = reading.before.take().unwrap_or_default();
+        let before = reading.take_before();
         Self::blank(schemas, origin).replay(before, reading)
     }
 
     pub fn replay(&self, before: State<R>, reading: RecordIn<R>) -> Result<Self, Problem> {
         let (version, mut state) = (reading.version, before.clone());
-        let (entry, pending) = reading.into_parts();
-        for (index, event) in entry.events.iter().enumerate() {
+        let (mut entry, pending) = reading.into_parts();
+        for (index, event) in entry.events.iter_mut().enumerate() {
+            if let Event::Record(RecordEvent::Joined { combatant }) = event {
+                state.share_sheet(combatant);
+            }
             state
                 .apply(event)
                 .map_err(|refusal| unsound(refusal).at(format_args!("/events/{index}")))?;
         }
-        Ok(Self {
-            shared: self.shared.clone(),
-            before,
-            fight: Fight { state, pending, version },
-            entry,
-        })
+        Ok(Self { before, ..self.followed_by(Fight { state, pending, version }, entry) })
     }
 
     /// The version that follows this one by `entry`.
     pub fn followed_by(&self, fight: Fight<R>, entry: StoredEntry<R>) -> Self {
-        Self { shared: self.shared.clone(), before: self.fight.state.clone(), fight, entry }
+        let known =
+            self.state_size.get().filter(|_| Size::carries_over(&self.fight.state, &fight.state));
+        let (state_size, record_length) =
+            (known.copied().map(OnceLock::from).unwrap_or_default(), OnceLock::new());
+        Self {
+            shared: self.shared.clone(),
+            before: self.fight.state.clone(),
+            fight,
+            entry,
+            state_size,
+            record_length,
+        }
+    }
+
+    /// `fight` at this version's time, with no events.
+    pub fn without_events(&self, fight: Fight<R>) -> Self {
+        let StoredEntry { at, by, chain, clocks, .. } = &self.entry;
+        let entry = StoredEntry {
+            at: *at,
+            by: by.clone(),
+            chain: *chain,
+            submission: None,
+            events: Vec::new(),
+            clocks: clocks.clone(),
+        };
+        Self { before: fight.state.clone(), ..self.followed_by(fight, entry) }
+    }
+
+    pub fn state_size(&self) -> Size {
+        *self.state_size.get_or_init(|| Size::of(&self.fight.state))
+    }
+
+    pub fn measure(&self) -> Size {
+        let mut size = self.state_size();
+        size.record = *self.record_length.get_or_init(|| json_length(&self.writing()));
+        size
     }
 
     pub fn origin(&self) -> &Origin {
@@ -102,10 +149,19 @@ impl<R: Ruleset> Version<R> {
     pub fn read_submission(
         &self,
         submission: &Submission,
+        caller: Caller,
     ) -> Result<engine::judge::Submission<R>, Refusal> {
+        let mut action = Cow::Borrowed(&submission.action);
+        if self.fight.state.combatants().any(|one| one.profile.alias.is_some()) {
+            let mut fields: Value = action.parse()?;
+            if let Some(Value::String(target)) = fields.get_mut("target") {
+                *target = self.meant_by(&target.as_str().into(), caller).to_string();
+            }
+            action = Cow::Owned(Slot::of(&fields));
+        }
         Ok(engine::judge::Submission {
-            actor: submission.actor.clone(),
-            action: submission.action.parse().map_err(|refusal| refusal.at("/action"))?,
+            actor: submission.actor.as_ref().map(|actor| self.meant_by(actor, caller).clone()),
+            action: action.parse().map_err(|refusal| refusal.at("/action"))?,
             prompt: submission
                 .prompt
                 .as_deref()
@@ -115,6 +171,11 @@ impl<R: Ruleset> Version<R> {
             force: submission.force == Some(true),
             note: submission.note.clone(),
         })
+    }
+
+    /// The id that a caller means. Only the GM knows aliases.
+    pub fn meant_by<'a>(&'a self, id: &'a Id, caller: Caller) -> &'a Id {
+        if caller.seat.is_gm() { self.fight.state.unaliased(id) } else { id }
     }
 
     pub fn prompt_id(&self, PromptKey(version, index): PromptKey) -> String {

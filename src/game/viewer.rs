@@ -13,12 +13,19 @@ pub struct Viewer {
     pub read_only: bool,
     /// The id of its token. The server key has none.
     pub token: Option<String>,
+    /// Whether its entries say only what changed in the configuration.
+    pub wants_changes: bool,
 }
 
 impl Viewer {
     /// The holder of the server key.
-    pub const KEY: Self =
-        Self { role: Role::Gm, combatants: Vec::new(), read_only: false, token: None };
+    pub const KEY: Self = Self {
+        role: Role::Gm,
+        combatants: Vec::new(),
+        read_only: false,
+        token: None,
+        wants_changes: false,
+    };
 
     pub(super) fn seat(&self) -> Seat<'_> {
         match self.role {

@@ -1,18 +1,21 @@
 //! Reads a request's body, within the limits on its size and time, whatever its content type.
 
-use std::{cell::Cell, time::Duration};
+use std::{cell::RefCell, time::Duration};
 
 use axum::body::{Body, HttpBody};
 use http_body_util::BodyExt;
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use tokio::{
     sync::OwnedSemaphorePermit,
     time::{Instant, timeout_at},
 };
+use utoipa::ToSchema;
 
 use crate::{
     Settings,
     engine::primitives::Code,
+    game::Game,
     referee::{Referee, Result, failure},
     spec,
     wire::Problem,
@@ -22,13 +25,13 @@ use crate::{
 const SMALL: usize = 32 * 1024;
 
 tokio::task_local! {
-    /// The room that this request's body takes up.
-    static ROOM: Cell<Option<OwnedSemaphorePermit>>;
+    /// The room that this request's body takes up, if it is large, and its bytes.
+static ROOM: RefCell<Option<(OwnedSemaphorePermit, usize)>>;
 }
 
 /// Runs a request, which keeps the room for its body until it is answered.
 pub(super) fn keeping_room<F: Future>(request: F) -> impl Future<Output = F::Output> {
-    ROOM.scope(Cell::new(None), request)
+    ROOM.scope(RefCell::new(None), request)
 }
 
 pub(super) async fn json(referee: &Referee, body: Body) -> Result<Value> {
@@ -42,14 +45,33 @@ pub(super) async fn json_or_nothing(referee: &Referee, body: Body) -> Result<Val
     if bytes.trim_ascii().is_empty() { Ok(Map::new().into()) } else { parse(referee, bytes).await }
 }
 
-async fn parse(referee: &Referee, bytes: Vec<u8>) -> Result<Value> {
-    let depth = referee.settings.max_json_depth;
-    if bytes.len() <= SMALL {
-        return Ok(spec::parse(&bytes, depth)?);
+/// The size of this request's body, or 0 if it is small.
+pub(super) fn size() -> usize {
+    ROOM.try_with(|room| room.borrow().as_ref().map_or(0, |(_, size)| *size)).unwrap_or(0)
+}
+
+/// Holds this request's body to a game's schema.
+pub(super) async fn read<T: DeserializeOwned + ToSchema + Send + 'static>(
+    referee: &Referee,
+    game: &'static dyn Game,
+    value: Value,
+) -> Result<T> {
+    match size() {
+        0 => Ok(game.schemas().read(value)?),
+        bytes => Box::pin(referee.work(bytes, move |_| Ok(game.schemas().read(value)?))).await,
     }
-    let room = referee.room_to_parse(bytes.len()).await?;
-    let (value, room) = referee.work(move |_| Ok((spec::parse(&bytes, depth)?, room))).await?;
-    ROOM.try_with(|held| held.set(Some(room))).map_err(failure)?;
+}
+
+async fn parse(referee: &Referee, bytes: Vec<u8>) -> Result<Value> {
+    let (depth, values) = (referee.settings.max_json_depth, referee.settings.body_values());
+    if bytes.len() <= SMALL {
+        return Ok(spec::parse(&bytes, depth, values)?);
+    }
+    let size = bytes.len();
+    let room = referee.room_to_parse(size).await?;
+    let (value, room) =
+        referee.work(bytes.len(), move |_| Ok((spec::parse(&bytes, depth, values)?, room))).await?;
+    ROOM.try_with(|held| drop(held.replace(Some((room, size))))).map_err(failure)?;
     Ok(value)
 }
 

@@ -9,15 +9,18 @@ use axum::{
 };
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use utoipa::IntoParams;
+use utoipa::{IntoParams, ToSchema};
 
 use super::{
     body,
-    params::{self, AsSeat, At, EncounterPath, Nothing, Query, RetryKey},
+    params::{
+        self, AsSeat, At, ConfigurationForm, EncounterPath, EntryForm, IfMatch, Nothing, Query,
+        RetryKey,
+    },
 };
 use crate::{
     engine::primitives::{Code, check_id},
-    game::WriteRequest,
+    game::{Game, WriteRequest},
     referee::{
         Access, CachedAccess, Credential, EncounterCall, Intent, Permission, Referee, Result,
         RetryHasher, Written,
@@ -39,12 +42,26 @@ impl<Q: DeserializeOwned + IntoParams> FromRequestParts<Arc<Referee>> for Keyed<
     async fn from_request_parts(parts: &mut Parts, referee: &Arc<Referee>) -> Result<Self> {
         let credential = referee.identify(bearer(parts)?.ok_or_else(missing)?)?;
         referee.require_key(credential).await?;
+        if IfMatch::of(parts)?.version.is_some() {
+            return Err(Problem::new(
+                Code::INVALID,
+                "Only a write under an encounter takes `If-Match`.",
+            ));
+        }
         let (query, attempt) = (Query::of(parts).read()?, attempt(parts, credential, None)?);
         Ok(Self { referee: referee.clone(), query, attempt })
     }
 }
 
 impl<Q> Keyed<Q> {
+    pub async fn read<T: DeserializeOwned + ToSchema + Send + 'static>(
+        &self,
+        game: &'static dyn Game,
+        value: Value,
+    ) -> Result<T> {
+        body::read(&self.referee, game, value).await
+    }
+
     /// The body, and what makes this request repeatable.
     pub async fn json(&self, body: Body) -> Result<(Value, Option<Retry>)> {
         let value = body::json(&self.referee, body).await?;
@@ -71,9 +88,18 @@ impl<Q: DeserializeOwned + IntoParams> FromRequestParts<Arc<Referee>> for Call<Q
         let game = params::game(&ruleset, Code::NOT_FOUND)?;
         check_id(&id).map_err(|_| Problem::new(Code::NOT_FOUND, "No encounter has such an id."))?;
         let AsSeat { seat } = AsSeat { seat: query.take("as") };
+        let wants_changes =
+            EntryForm::take(&mut query)?.configuration == Some(ConfigurationForm::Changes);
         let attempt = attempt(parts, credential, seat.as_deref())?;
-        let target =
-            EncounterCall { game, id, credential, seat, permission: Permission::ServerKey };
+        let target = EncounterCall {
+            game,
+            id,
+            credential,
+            seat,
+            permission: Permission::ServerKey,
+            expected_version: IfMatch::of(parts)?.version,
+            wants_changes,
+        };
         Ok(Self { referee: referee.clone(), target, query: query.read()?, attempt })
     }
 }
@@ -96,17 +122,21 @@ impl<Q> Call<Q> {
         self.attempt.take().map(|attempt| attempt.of_json(body))
     }
 
-    /// Writes the command that `read` makes of the body, and answers with its entry.
-    pub async fn command(
+    /// Writes the command that `make` makes of the body, and answers with its entry.
+    pub async fn command<T: DeserializeOwned + ToSchema + Send + 'static>(
         mut self,
         permission: Permission,
         body: Body,
-        read: impl FnOnce(Value) -> Result<WriteRequest>,
+        make: impl FnOnce(T) -> WriteRequest,
     ) -> Result<Written<Entry>> {
         let access = self.authorize_cached(permission).await?;
         let value = body::json(&self.referee, body).await;
         let retry = value.as_ref().ok().and_then(|value| self.retry(value));
-        self.write(&access, retry, value.and_then(read).map(Intent::WriteRequest)).await
+        let request = match value {
+            Ok(value) => body::read(&self.referee, self.target.game, value).await.map(make),
+            Err(problem) => Err(problem),
+        };
+        self.write(&access, retry, request.map(Intent::Request)).await
     }
 
     pub async fn write(
@@ -115,7 +145,7 @@ impl<Q> Call<Q> {
         retry: Option<Retry>,
         intent: Result<Intent>,
     ) -> Result<Written<Entry>> {
-        self.referee.write(&self.target, access, retry, intent).await
+        self.referee.write(&self.target, access, retry, intent.map(Arc::new)).await
     }
 }
 

@@ -11,8 +11,10 @@ const ENTRIES: usize = 2;
 
 /// Says whether the whole is small enough to make a tree of. It leaves the syntax to the parser.
 pub(super) fn export(text: &str, settings: &Settings) -> Result<bool, Refusal> {
-    let (most_values, most_depth) =
-        (settings.max_body_bytes, settings.max_json_depth + EXTRA_DEPTH);
+    let (most_values, most_depth) = (
+        settings.max_body_bytes.max(settings.limits().encounter_bytes / 4),
+        settings.max_json_depth + EXTRA_DEPTH,
+    );
     let (mut depth, mut entry, mut values, mut all_values) = (0_usize, 0, 0, 0);
     let mut bytes = text.bytes();
     while let Some(byte) = bytes.next() {
@@ -35,7 +37,7 @@ pub(super) fn export(text: &str, settings: &Settings) -> Result<bool, Refusal> {
             _ => {}
         }
     }
-    Ok(all_values <= most_values)
+    Ok(all_values <= settings.body_values())
 }
 
 fn skip_string(bytes: &mut impl Iterator<Item = u8>) {

@@ -2,11 +2,11 @@
 
 use axum::{
     extract::{FromRequestParts, Path},
-    http::request::Parts,
+    http::{header, request::Parts},
 };
 use serde::{Deserialize, de::DeserializeOwned};
 use utoipa::{
-    IntoParams,
+    IntoParams, ToSchema,
     openapi::path::{Parameter, ParameterIn},
 };
 
@@ -63,6 +63,59 @@ impl<'a> RetryKey<'a> {
             return Err(Problem::new(Code::INVALID, detail));
         }
         Ok(Self { key })
+    }
+}
+
+#[derive(IntoParams)]
+#[into_params(parameter_in = Header)]
+pub(super) struct IfMatch {
+    /// A version in quotes, such as `"12"`. The write is refused with `stale_version` unless the encounter is at it.
+    #[param(rename = "If-Match", value_type = Option<String>, pattern = r#"^("[0-9]{1,18}"|\*)$"#)]
+    pub version: Option<u64>,
+}
+
+impl IfMatch {
+    pub fn of(parts: &Parts) -> Result<Self> {
+        let given = parts
+            .headers
+            .get(header::IF_MATCH)
+            .filter(|tag| !parts.method.is_safe() && *tag != "*");
+        let version = given.map(|tag| {
+            tag.to_str().ok().and_then(|tag| tag.trim_matches('"').parse().ok()).ok_or_else(|| {
+                Problem::new(
+                    Code::INVALID,
+                    "`If-Match` takes one version in quotes, such as \"12\".",
+                )
+            })
+        });
+        Ok(Self { version: version.transpose()? })
+    }
+}
+
+#[derive(IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct EntryForm {
+    /// With `changes`, an entry has `configuration_changes` in place of the `whole` configuration, which
+    /// holds the map. The default is `whole`.
+    #[param(inline)]
+    pub configuration: Option<ConfigurationForm>,
+}
+
+#[derive(PartialEq, ToSchema)]
+#[schema(rename_all = "snake_case")]
+pub(super) enum ConfigurationForm {
+    Whole,
+    Changes,
+}
+
+impl EntryForm {
+    pub fn take(query: &mut Query) -> Result<Self> {
+        let configuration = query.take("configuration").map(|form| match &*form {
+            "whole" => Ok(ConfigurationForm::Whole),
+            "changes" => Ok(ConfigurationForm::Changes),
+            _ => Err(Problem::new(Code::INVALID, "`configuration` must be `whole` or `changes`.")),
+        });
+        Ok(Self { configuration: configuration.transpose()? })
     }
 }
 

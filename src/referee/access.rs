@@ -14,7 +14,7 @@ use super::{
     stored,
 };
 use crate::{
-    engine::primitives::Code,
+    engine::{model::must_be_at, primitives::Code},
     game::{Encounter, Game, Viewer},
     store::Key,
     wire::{Problem, Role},
@@ -59,6 +59,10 @@ pub(crate) struct EncounterCall {
     /// The id of the token as whose seat a GM calls.
     pub seat: Option<String>,
     pub permission: Permission,
+    /// The version that a write is for, if it names one in `If-Match`.
+    pub expected_version: Option<u64>,
+    /// Whether its entries say only what changed in the configuration.
+    pub wants_changes: bool,
 }
 
 /// A caller that has been let in on the cache's word, which may be stale. That is enough to try an
@@ -124,7 +128,7 @@ impl Referee {
     fn charge(&self, call: &EncounterCall) -> Result<Option<Arc<CachedEncounter>>> {
         let Some(cached) = self.cache.named(call.game.info().id, &call.id) else { return Ok(None) };
         if let Some(seat) = call.credential.seat(&cached.tip()) {
-            seat.meter.charge(&self.settings)?;
+            seat.limiter.charge(&self.settings)?;
         }
         Ok(Some(cached))
     }
@@ -169,6 +173,10 @@ impl Credential {
 }
 
 impl EncounterCall {
+    pub(super) fn must_match(&self, access: &Access) -> Result<()> {
+        Ok(must_be_at(access.encounter().version(), self.expected_version)?)
+    }
+
     /// Judges the caller by what `cached` holds.
     pub(super) fn access_to(&self, cached: &Arc<CachedEncounter>) -> Result<Access> {
         if cached.is_deleted() {
@@ -193,6 +201,11 @@ impl EncounterCall {
             }
         };
         self.permission.check(&viewer)?;
+        let viewer = if self.wants_changes {
+            Arc::new(Viewer { wants_changes: true, ..(*viewer).clone() })
+        } else {
+            viewer
+        };
         Ok(Access { cached: cached.clone(), tip, viewer })
     }
 }

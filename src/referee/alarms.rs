@@ -10,11 +10,13 @@ use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
 use super::{
-    Referee, Result, TRIES, cached_encounter::CachedEncounter, failure, millis, now, until,
-    writing::decide,
+    Referee, Result, TRIES,
+    cached_encounter::CachedEncounter,
+    failure, millis, now, until,
+    writing::{Decided, decide},
 };
 use crate::{
-    engine::primitives::Code,
+    engine::primitives::{Code, Meter},
     game::{Game, Millis, Viewer, WriteRequest},
     rulesets,
     store::Key,
@@ -24,19 +26,19 @@ const POLL: Duration = Duration::from_millis(500);
 /// An alarm is set only for what falls due this soon. The rest waits in the store.
 const HORIZON: Duration = Duration::from_secs(1);
 const ALARMS_IN_ONE_POLL: i64 = 1024;
-const MOVES_AT_ONCE: usize = 32;
+const LOADS_AT_ONCE: usize = 32;
 /// How long a move that cannot be made is left, so that it does not crowd out the others.
 const SETBACK: Duration = Duration::from_secs(60);
 
 pub(super) struct Alarms {
     /// The time of each encounter's earliest alarm.
     set: Mutex<HashMap<Key, Millis>>,
-    moving: Semaphore,
+    loading: Semaphore,
 }
 
 impl Default for Alarms {
     fn default() -> Self {
-        Self { set: Mutex::default(), moving: Semaphore::new(MOVES_AT_ONCE) }
+        Self { set: Mutex::default(), loading: Semaphore::new(LOADS_AT_ONCE) }
     }
 }
 
@@ -97,7 +99,7 @@ impl Referee {
         while alarm.due > now() {
             tokio::time::sleep(until(alarm.due)).await;
         }
-        let _turn = self.alarms.moving.acquire().await;
+
         let outcome = AssertUnwindSafe(self.make_move(&alarm)).catch_unwind().await;
         if let Err(problem) = outcome.unwrap_or_else(|_| Err(failure("a due move panicked")))
             && problem.code != Code::UNAVAILABLE.name
@@ -109,22 +111,30 @@ impl Referee {
 
     async fn make_move(self: &Arc<Self>, alarm: &Alarm) -> Result<()> {
         let ringing = RingingAlarm(&self.alarms, alarm);
+        let turn = self.alarms.loading.acquire().await;
         let cached = self.current(alarm.game, &alarm.id).await?;
+        drop(turn);
         let Some(cached) = cached.filter(|cached| cached.key == alarm.key) else { return Ok(()) };
         let _writing = self.in_time(cached.write_lock.lock()).await?;
         drop(ringing);
         for _ in 0..TRIES {
+            // A run of automatic moves must not keep the runtime to itself.
+            tokio::task::yield_now().await;
             let (tip, now) = (cached.tip(), now());
             let due = tip.encounter.due();
             if due.is_none_or(|due| due > now) {
                 self.set_alarm(&cached, due);
                 break;
             }
-            let (at, latest) = (cached.clone(), tip.encounter.clone());
-            let decided = self.work(move |limits| {
-                decide(&at, &*latest, &WriteRequest::Due, &Viewer::KEY, now, limits)
-            });
-            if self.append(&cached, &tip, decided.await?, None).await? {
+            let (at, before) = (cached.clone(), tip.clone());
+            let job = move |meter: &Meter| {
+                Decided::new(
+                    decide(&at, &*before.encounter, &WriteRequest::Due, &Viewer::KEY, now, meter)?,
+                    &before,
+                )
+            };
+            let decided = self.decide(&cached, &*tip.encounter, job).await?;
+            if self.append(&cached, &tip, decided, None).await? {
                 self.metrics.due_moves.inc();
                 break;
             }

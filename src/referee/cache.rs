@@ -17,26 +17,36 @@ const SEARCH: usize = 32;
 
 pub(super) struct Cache {
     capacity: usize,
+    /// In bytes.
+    budget: usize,
     index: Mutex<Index>,
 }
 
 #[derive(Default)]
 struct Index {
-    /// With the time of last use, oldest first.
-    encounters: LinkedHashMap<Key, (Arc<CachedEncounter>, Instant)>,
+    /// The least recently used first.
+    encounters: LinkedHashMap<Key, Held>,
+    bytes: usize,
     /// By ruleset and id.
     names: HashMap<&'static str, HashMap<String, Key>>,
 }
 
+struct Held {
+    cached: Arc<CachedEncounter>,
+    used: Instant,
+    bytes: usize,
+}
+
 impl Index {
     fn touch(&mut self, key: Key) -> Option<Arc<CachedEncounter>> {
-        let (cached, used) = self.encounters.to_back(&key)?;
+        let Held { cached, used, .. } = self.encounters.to_back(&key)?;
         *used = Instant::now();
         Some(cached.clone())
     }
 
     fn remove(&mut self, key: Key) -> Option<Arc<CachedEncounter>> {
-        let (cached, _) = self.encounters.remove(&key)?;
+        let Held { cached, bytes, .. } = self.encounters.remove(&key)?;
+        self.bytes -= bytes;
         let names = self.names.entry(cached.game.info().id).or_default();
         if names.get(&cached.origin.id) == Some(&key) {
             names.remove(&cached.origin.id);
@@ -46,7 +56,7 @@ impl Index {
 
     /// Takes out the oldest encounter, or sends it to the back if it is in use.
     fn retire_oldest(&mut self) -> Option<Arc<CachedEncounter>> {
-        let (&key, (cached, _)) = self.encounters.front()?;
+        let (&key, Held { cached, .. }) = self.encounters.front()?;
         if Arc::strong_count(cached) == 1 {
             return self.remove(key);
         }
@@ -56,8 +66,8 @@ impl Index {
 }
 
 impl Cache {
-    pub fn new(capacity: usize) -> Self {
-        Self { capacity, index: Mutex::default() }
+    pub fn new(capacity: usize, budget: usize) -> Self {
+        Self { capacity, budget, index: Mutex::default() }
     }
 
     pub fn len(&self) -> usize {
@@ -72,22 +82,42 @@ impl Cache {
 
     /// Adds an encounter, and returns it or the one that another request has added meanwhile.
     pub fn insert(&self, cached: Arc<CachedEncounter>) -> Arc<CachedEncounter> {
-        // Declared first, so that they are freed after the lock is let go.
-        let mut retired = Vec::new();
         let mut index = self.index.lock();
         let names = index.names.entry(cached.game.info().id).or_default();
         names.insert(cached.origin.id.clone(), cached.key);
         if let Some(known) = index.touch(cached.key) {
             return known;
         }
-        index.encounters.insert(cached.key, (cached.clone(), Instant::now()));
-        for _ in 0..SEARCH {
-            if index.encounters.len() <= self.capacity {
-                break;
-            }
-            retired.extend(index.retire_oldest());
-        }
+        index
+            .encounters
+            .insert(cached.key, Held { cached: cached.clone(), used: Instant::now(), bytes: 0 });
+        drop(index);
+        self.reweigh(&cached);
         cached
+    }
+
+    /// Notes how large an encounter is now, and makes room for it.
+    pub fn reweigh(&self, cached: &CachedEncounter) {
+        let bytes = cached.tip().encounter.size().memory();
+        // Declared first, so that they are freed after the lock is let go.
+        let mut retired = Vec::new();
+        let mut index = self.index.lock();
+        let Some(held) = index.encounters.get_mut(&cached.key) else { return };
+        let before = std::mem::replace(&mut held.bytes, bytes);
+        index.bytes = index.bytes + bytes - before;
+        let mut in_use = 0;
+        while (index.encounters.len() > self.capacity || index.bytes > self.budget)
+            && in_use < SEARCH
+        {
+            match index.retire_oldest() {
+                Some(oldest) => retired.push(oldest),
+                None => in_use += 1,
+            }
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.index.lock().bytes
     }
 
     /// Drops a deleted encounter, and tells its followers.
@@ -101,7 +131,7 @@ impl Cache {
         let mut retired = Vec::new();
         let mut index = self.index.lock();
         for _ in 0..index.encounters.len() {
-            if index.encounters.front().is_none_or(|(_, (_, used))| used.elapsed() < idle) {
+            if index.encounters.front().is_none_or(|(_, held)| held.used.elapsed() < idle) {
                 break;
             }
             retired.extend(index.retire_oldest());
@@ -114,8 +144,7 @@ impl Cache {
         keys: Option<impl IntoIterator<Item = Key>>,
     ) -> Vec<Arc<CachedEncounter>> {
         let encounters = &self.index.lock().encounters;
-        let followed =
-            |(cached, _): &(Arc<CachedEncounter>, _)| cached.is_followed().then(|| cached.clone());
+        let followed = |Held { cached, .. }: &Held| cached.is_followed().then(|| cached.clone());
         match keys {
             Some(keys) => {
                 keys.into_iter().filter_map(|key| followed(encounters.get(&key)?)).collect()

@@ -1,10 +1,13 @@
 //! One encounter in memory: its latest versions and its seats, as far as this server knows them.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::{
+    collections::VecDeque,
+    sync::{Arc, atomic::AtomicBool},
+};
 
 use tokio::sync::{Mutex, watch};
 
-use super::seats::TokenHolders;
+use super::{seats::TokenHolders, workers::INLINE_BYTES};
 use crate::{
     engine::primitives::Seed,
     game::{Encounter, Game, Origin},
@@ -22,6 +25,10 @@ pub(super) struct CachedEncounter {
     pub origin: Origin,
     /// Held while writing. It only saves this server's writers from racing: the store decides.
     pub write_lock: Mutex<()>,
+    /// Held by the one read that is with the workers.
+    pub read_turn: Mutex<()>,
+    /// Whether its latest job with the workers was a long one.
+    pub is_heavy: AtomicBool,
     live: watch::Sender<Live>,
 }
 
@@ -48,7 +55,15 @@ impl CachedEncounter {
         let tip =
             Tip { encounter: game.blank(origin.clone()), log_bytes: 0, seats: Arc::default() };
         let live = watch::Sender::new(Live { tip, recent: VecDeque::new(), deleted: false });
-        Self { key, game, origin, write_lock: Mutex::new(()), live }
+        Self {
+            key,
+            game,
+            origin,
+            write_lock: Mutex::new(()),
+            read_turn: Mutex::new(()),
+            is_heavy: AtomicBool::new(false),
+            live,
+        }
     }
 
     pub fn tip(&self) -> Tip {
@@ -64,7 +79,11 @@ impl CachedEncounter {
     }
 
     pub fn versions_kept(&self) -> usize {
-        if self.is_followed() { RECENT } else { 1 }
+        if self.is_followed() && self.tip().encounter.size().whole() <= INLINE_BYTES {
+            RECENT
+        } else {
+            1
+        }
     }
 
     pub fn changes(&self) -> watch::Receiver<Live> {

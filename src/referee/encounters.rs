@@ -1,8 +1,11 @@
 //! Making and deleting encounters.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicI64, Ordering},
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    sync::{
+        Arc,
+        atomic::{AtomicI64, Ordering},
+    },
 };
 
 use super::{
@@ -12,10 +15,10 @@ use super::{
     listing, now, random, random_id, writing,
 };
 use crate::{
-    engine::primitives::{Code, Limits, Seed, check_id},
-    game::{Game, Viewer, WriteRequest},
+    engine::primitives::{Code, Meter, Refusal, Seed, check_id},
+    game::{ENCOUNTER_BYTES, Game, Viewer, WriteRequest},
     store::{Change, Key, NewEncounter, Retry, Row},
-    wire::{Problem, Setup, View},
+    wire::{NewCharacter, Problem, Setup, View},
 };
 
 /// The bits of a key that follow its time, to keep servers from choosing the same.
@@ -34,9 +37,9 @@ impl UnsavedEncounter {
         cached: CachedEncounter,
         latest: Version,
         rows: Vec<Row>,
-        limits: &Limits,
+        meter: &Meter,
     ) -> Result<Self> {
-        let body = Written::of(&latest.view(&Viewer::KEY, limits))?;
+        let body = Written::of(&latest.view(&Viewer::KEY, meter))?;
         let view = Identified { id: cached.origin.id.clone(), body };
         let log_bytes = rows.last().map_or(0, |row| row.log_bytes);
         let stored = NewEncounter {
@@ -80,38 +83,59 @@ pub(super) fn made_at(key: Key) -> i64 {
 }
 
 impl Referee {
-    /// Answers with the GM's view.
+    /// Answers with the GM's view. `bytes` is the size of the request.
     pub async fn create(
         self: &Arc<Self>,
         game: &'static dyn Game,
         setup: Setup,
+        bytes: usize,
         retry: Option<&Retry>,
     ) -> Result<Identified<View>> {
         self.once(retry, || async {
             let mut setup = setup.clone();
-            self.copy_characters(game, &mut setup).await?;
-            let unsaved = self.work(move |limits| unsaved(game, setup, limits)).await?;
+            let bytes = bytes + self.copy_characters(game, &mut setup).await?;
+            let seed = setup.seed.map_or_else(|| random().map(Seed), |seed| Ok(seed.into()))?;
+            let (id, command) = (setup.id.clone(), WriteRequest::Create(Box::new(setup)));
+            let job = move |meter: &Meter| {
+                meter.count_bulk(8 * bytes)?;
+                create(new_encounter(game, id.clone(), seed)?, &command, meter)
+            };
+            let unsaved = self.run_counted(None, Arc::new(job)).await?;
             unsaved.stored.rows.iter().try_for_each(|row| self.check_room(row))?;
             self.store_new(unsaved, retry).await
         })
         .await
     }
 
-    /// Copies in each stored character that a setup names.
+    /// Copies in each stored character that a setup names, and says how many bytes that adds. Copies of
+    /// one character share its sheet, and they are weighed before any of them is built.
     pub(super) async fn copy_characters(
         &self,
         game: &'static dyn Game,
         setup: &mut Setup,
-    ) -> Result<()> {
+    ) -> Result<usize> {
+        let (mut known, mut bytes) = (HashMap::new(), 0);
         // Past the limit the game refuses the setup, so there is no need to read on.
         for (index, combatant) in
             setup.combatants.iter_mut().enumerate().take(self.limits.combatants + 1)
         {
-            self.copy_character(game, combatant)
-                .await
-                .map_err(|problem| problem.within(format_args!("/combatants/{index}")))?;
+            let Some(id) = combatant.character.clone() else { continue };
+            let within = |problem: Problem| problem.within(format_args!("/combatants/{index}"));
+            let (character, size) = match known.entry(id) {
+                Entry::Occupied(read) => read.into_mut(),
+                Entry::Vacant(unread) => {
+                    let read = self.character_to_copy(game, unread.key()).await.map_err(within)?;
+                    unread.insert(read)
+                }
+            };
+            bytes += *size;
+            Refusal::within(ENCOUNTER_BYTES, bytes, self.limits.encounter_bytes)
+                .map_err(|refusal| within(refusal.at("/character").into()))?;
+            combatant
+                .copy(NewCharacter::clone(character))
+                .map_err(|refusal| within(refusal.into()))?;
         }
-        Ok(())
+        Ok(bytes)
     }
 
     /// Stores a new encounter, and answers with its view.
@@ -137,7 +161,9 @@ impl Referee {
         retry: Option<&Retry>,
     ) -> Result<()> {
         let attempt = || async {
-            let cached = self.authorize_from_store(call).await?.cached;
+            let access = self.authorize_from_store(call).await?;
+            call.must_match(&access)?;
+            let cached = access.cached;
             let key = cached.key;
             let answer = self.commit(Change::delete_encounter(key, now()), retry, ()).await?;
             if answer.is_some() {
@@ -154,11 +180,12 @@ impl Referee {
     }
 }
 
-fn unsaved(game: &'static dyn Game, setup: Setup, limits: &Limits) -> Result<UnsavedEncounter> {
-    let seed = setup.seed.map_or_else(|| random().map(Seed), |seed| Ok(seed.into()))?;
-    let cached = new_encounter(game, setup.id.clone(), seed)?;
-    let command = WriteRequest::Create(Box::new(setup));
-    let first = cached.tip().encounter.decide(&command, &Viewer::KEY, now(), limits)?;
+fn create(
+    cached: CachedEncounter,
+    command: &WriteRequest,
+    meter: &Meter,
+) -> Result<UnsavedEncounter> {
+    let first = cached.tip().encounter.decide(command, &Viewer::KEY, now(), meter)?;
     let row = writing::row(&*first, 0, true)?;
-    UnsavedEncounter::new(cached, first, vec![row], limits)
+    UnsavedEncounter::new(cached, first, vec![row], meter)
 }

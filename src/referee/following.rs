@@ -63,7 +63,7 @@ impl Follower {
         let (place, viewer) = (None, access.viewer.clone());
         let mut follower = Self { referee: referee.clone(), call, cached, changes, place, viewer };
         follower.place =
-            seat.map(|seat| seat.meter.open_stream(settings.token_streams)).transpose()?;
+            seat.map(|seat| seat.limiter.open_stream(settings.token_streams)).transpose()?;
         if others >= settings.max_streams as i64 {
             let detail = format!("The server holds its limit of {} streams.", settings.max_streams);
             return Err(Problem::new(Code::UNAVAILABLE, detail));

@@ -1,30 +1,31 @@
-//! Reads versions back from the log: the latest, a past one, or a run of them.
+//! Reads versions back from the log, and keeps the cached one current.
 
 use std::sync::Arc;
 
 use super::{
-    Access, Referee, Result,
+    Referee, Result,
     access::no_encounter,
     cached_encounter::{CachedEncounter, Version},
     failure,
     stored::unreadable,
+    workers::INLINE_BYTES,
 };
 use crate::{
-    engine::primitives::{Code, Limits, Seed},
-    game::{Encounter, Game, Viewer},
+    engine::primitives::{Limits, Seed},
+    game::{Game, Size},
     store::Head,
-    wire::Problem,
 };
 
-/// Every version that is a multiple of this is stored whole, which bounds the cost of reading any.
-/// Only an import may skip some.
-pub(super) const SNAPSHOT_EVERY: u64 = 64;
+/// How many entries are told in one piece, and the fewest between two snapshots.
+pub(super) const BATCH: u64 = 64;
+/// Records of up to this many bytes are folded where they are asked for.
+const FEW_BYTES: usize = 16 << 10;
 
-/// Up to this many versions are folded or told where they are asked for, and more by a worker.
-const FEW: usize = 4;
-
-/// Writes one version's entry for a viewer.
-pub(crate) type EntryWriter = fn(&dyn Encounter, &Viewer, &Limits, &mut Vec<u8>) -> Result<()>;
+/// How many entries lie between two snapshots. A large fight takes fewer, so that they come to at most
+/// 4 KiB an entry.
+pub(super) fn snapshot_interval(size: Size) -> u64 {
+    BATCH * size.whole().div_ceil(256 << 10).next_power_of_two() as u64
+}
 
 impl Referee {
     /// The encounter of this name, up to date, if there is one.
@@ -75,79 +76,17 @@ impl Referee {
         let newest = head.version.cast_unsigned();
         let base = match newest.saturating_sub(tip.encounter.version()) {
             0 => return Ok(true),
-            1..=SNAPSHOT_EVERY => tip.encounter,
+            behind if behind <= snapshot_interval(tip.encounter.size()) => tip.encounter,
             _ => self.snapshot(cached, newest - 1).await?,
         };
         let unwanted = newest.saturating_sub(cached.versions_kept() as u64);
         cached.advance(self.fold(cached, base, unwanted, newest).await?, head.log_bytes);
+        self.cache.reweigh(cached);
         Ok(true)
     }
 
-    /// The encounter as it stood at `version`.
-    pub async fn past(&self, access: &Access, version: u64) -> Result<Version> {
-        let latest = access.encounter().version();
-        if version == latest {
-            return Ok(access.tip.encounter.clone());
-        }
-        if !(1..latest).contains(&version) {
-            let detail = format!("There is no version {version}; they run from 1 to {latest}.");
-            return Err(Problem::new(Code::NOT_FOUND, detail));
-        }
-        let mut found = self.versions(&access.cached, version - 1, version).await?;
-        found.pop().ok_or_else(|| failure("a version is missing"))
-    }
-
-    /// Tells the entries that follow version `after`, up to `last` or as many as make one batch.
-    /// Also returns the version of the last one told.
-    pub async fn tell(
-        &self,
-        access: &Access,
-        after: u64,
-        last: u64,
-        write_entry: EntryWriter,
-    ) -> Result<(Vec<u8>, u64)> {
-        // A batch ends at a snapshot, from which the next one starts.
-        let last = last.min((after / SNAPSHOT_EVERY + 1).saturating_mul(SNAPSHOT_EVERY));
-        let versions = self.versions(&access.cached, after, last).await?;
-        let (few, viewer) = (versions.len() <= FEW, access.viewer.clone());
-        let job = move |limits: &Limits| {
-            let mut told = Vec::with_capacity(2048);
-            versions
-                .iter()
-                .try_for_each(|version| write_entry(&**version, &viewer, limits, &mut told))?;
-            Ok((told, last))
-        };
-        if few { job(&self.limits) } else { self.work(job).await }
-    }
-
-    async fn versions(
-        &self,
-        cached: &CachedEncounter,
-        after: u64,
-        last: u64,
-    ) -> Result<Vec<Version>> {
-        if let Some(recent) = cached.recent(after + 1, last) {
-            return Ok(recent);
-        }
-        Box::pin(async {
-            self.fold(cached, self.snapshot(cached, after).await?, after, last).await
-        })
-        .await
-    }
-
-    /// The latest version stored whole, at or before `version`.
-    async fn snapshot(&self, cached: &CachedEncounter, version: u64) -> Result<Version> {
-        let (game, origin) = (cached.game, cached.origin.clone());
-        if version >= SNAPSHOT_EVERY
-            && let Some(snapshot) = self.store.snapshot(cached.key, version.cast_signed()).await?
-        {
-            return self.work(move |_| game.restore(origin, &snapshot).map_err(unreadable)).await;
-        }
-        Ok(game.blank(origin))
-    }
-
     /// The versions that follow both `base` and version `after`, up to `last`.
-    async fn fold(
+    pub(super) async fn fold(
         &self,
         cached: &CachedEncounter,
         mut base: Version,
@@ -155,16 +94,32 @@ impl Referee {
         last: u64,
     ) -> Result<Vec<Version>> {
         let records = self.records(cached, base.version(), last).await?;
-        let few = records.len() <= FEW;
-        let mut job = move |_: &Limits| {
+        let (bytes, known) = (records.iter().map(Vec::len).sum::<usize>(), base.size().whole());
+        let job = move |_: &Limits| {
             let mut versions = Vec::new();
-            for record in &records {
-                base = base.fold(record).map_err(unreadable)?;
-                versions.extend((base.version() > after).then(|| base.clone()));
+            for record in records {
+                base = base.fold(&record).map_err(unreadable)?;
+                versions.extend((base.version() > after).then(|| measured(base.clone())));
             }
             Ok(versions)
         };
-        if few { job(&self.limits) } else { self.work(job).await }
+        if bytes <= FEW_BYTES && known <= INLINE_BYTES {
+            job(&self.limits)
+        } else {
+            self.work(bytes + known, job).await
+        }
+    }
+
+    /// The latest version stored whole, at or before `version`.
+    pub(super) async fn snapshot(&self, cached: &CachedEncounter, version: u64) -> Result<Version> {
+        let (game, origin) = (cached.game, cached.origin.clone());
+        if version >= BATCH
+            && let Some(snapshot) = self.store.snapshot(cached.key, version.cast_signed()).await?
+        {
+            let (bytes, restore) = (snapshot.len(), move || game.restore(origin, &snapshot));
+            return self.work(bytes, move |_| restore().map(measured).map_err(unreadable)).await;
+        }
+        Ok(game.blank(origin))
     }
 
     pub(super) async fn records(
@@ -183,4 +138,10 @@ impl Referee {
             Some(_) => Err(failure(format!("the log of {} has a gap", cached.origin.id))),
         }
     }
+}
+
+/// Works out a version's size while it is still with a worker.
+fn measured(version: Version) -> Version {
+    version.size();
+    version
 }

@@ -9,7 +9,10 @@ use sha2::{Digest, Sha256};
 
 use super::{Referee, Result, encounters::made_at, failure, json};
 use crate::{
-    engine::{model::Status, primitives::Code},
+    engine::{
+        model::Status,
+        primitives::{Code, Metadata},
+    },
     game::Encounter,
     store::{Card, Filter, Key, ListingRow},
     wire::{EncounterPage, EncounterSummary, Problem},
@@ -28,7 +31,7 @@ pub(crate) struct Search<'a> {
 #[derive(Serialize, Deserialize)]
 struct CardBody<'a> {
     name: Cow<'a, str>,
-    metadata: Option<Cow<'a, Value>>,
+    metadata: Option<Cow<'a, Metadata>>,
 }
 
 pub(super) fn status_name(status: Status) -> &'static str {
@@ -44,15 +47,15 @@ pub(super) fn card(encounter: &dyn Encounter) -> Result<Card> {
     let metadata = encounter.metadata();
     let body =
         json(&CardBody { name: encounter.name().into(), metadata: metadata.map(Cow::Borrowed) })?;
-    Ok(Card { body, labels: metadata.map(labels).unwrap_or_default() })
+    let tree = metadata
+        .map(|metadata| serde_json::from_str(metadata.json()))
+        .transpose()
+        .map_err(failure)?;
+    Ok(Card { body, labels: tree.as_ref().map(labels).unwrap_or_default() })
 }
 
 pub(super) fn card_if_changed(old: &dyn Encounter, new: &dyn Encounter) -> Result<Option<Card>> {
-    let same_metadata = match (old.metadata(), new.metadata()) {
-        (Some(old), Some(new)) => std::ptr::eq(old, new) || old == new,
-        (old, new) => old == new,
-    };
-    (!same_metadata || old.name() != new.name()).then(|| card(new)).transpose()
+    (old.metadata() != new.metadata() || old.name() != new.name()).then(|| card(new)).transpose()
 }
 
 /// Two labels for each string, number and boolean: one with its path, and one without.

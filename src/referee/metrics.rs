@@ -29,6 +29,8 @@ pub(crate) struct Metrics {
     pub(super) due_moves: Counter,
     pub(super) loads: Counter,
     pub(super) streams: Gauge,
+    pub(super) busy_workers: Gauge,
+    pub(super) greatest_effort: Gauge,
 }
 
 impl Default for Metrics {
@@ -42,6 +44,8 @@ impl Default for Metrics {
             due_moves: Counter::default(),
             loads: Counter::default(),
             streams: Gauge::default(),
+            busy_workers: Gauge::default(),
+            greatest_effort: Gauge::default(),
         }
     }
 }
@@ -56,7 +60,16 @@ impl Metrics {
 impl Referee {
     /// The metrics, as OpenMetrics text.
     pub fn report(&self) -> Result<String> {
-        let Metrics { requests, entries, conflicts, due_moves, loads, streams } = &self.metrics;
+        let Metrics {
+            requests,
+            entries,
+            conflicts,
+            due_moves,
+            loads,
+            streams,
+            busy_workers,
+            greatest_effort,
+        } = &self.metrics;
         let gauge = |count: usize| ConstGauge::new(count as i64);
         let mut all = Registry::with_prefix("fray");
         all.register("request_seconds", "Time until an answer began", requests.clone());
@@ -66,6 +79,17 @@ impl Referee {
         all.register("cold_loads", "Encounters read into memory", loads.clone());
         all.register("open_streams", "Streams and long polls", streams.clone());
         all.register("cached_encounters", "Encounters in memory", gauge(self.cache.len()));
+        all.register(
+            "cached_bytes",
+            "Memory that those hold, as estimated",
+            gauge(self.cache.bytes()),
+        );
+        all.register("busy_workers", "Jobs running off the async runtime", busy_workers.clone());
+        all.register(
+            "greatest_effort",
+            "The most effort that one such job has taken",
+            greatest_effort.clone(),
+        );
         all.register("queued_writes", "Entries waiting to commit", gauge(self.store.queued()));
         let mut text = String::new();
         encode(&mut text, &all).map_err(failure)?;

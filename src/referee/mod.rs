@@ -15,13 +15,15 @@ mod encounters;
 mod following;
 mod history;
 mod listing;
-mod long_work;
 mod metrics;
+mod reading;
 mod retries;
 mod seats;
+mod simulations;
 mod stored;
 mod tokens;
 mod transfer;
+mod workers;
 mod writing;
 
 use std::{sync::Arc, time::Duration};
@@ -43,6 +45,7 @@ pub(crate) use access::{Access, CachedAccess, Credential, EncounterCall, Permiss
 pub(crate) use answer::{Identified, Written};
 pub(crate) use following::Follower;
 pub(crate) use listing::Search;
+pub(crate) use reading::LogCursor;
 pub(crate) use retries::RetryHasher;
 pub(crate) use transfer::Export;
 pub(crate) use writing::Intent;
@@ -63,11 +66,11 @@ pub(crate) struct Referee {
     alarms: alarms::Alarms,
     changed_elsewhere: following::ChangedElsewhere,
     tasks: TaskTracker,
-    workers: Arc<Semaphore>,
-    queues: long_work::Queues,
+    lanes: workers::Lanes,
+    simulations: simulations::Queue,
     /// An import holds its whole log in memory, so they take turns.
     importing: Arc<Semaphore>,
-    /// The bytes of large bodies that may be held as trees of JSON, which are many times larger.
+    /// How many values the large bodies that are held as trees of JSON may have between them.
     parsing: Arc<Semaphore>,
 }
 
@@ -80,14 +83,14 @@ impl Referee {
             stopping: CancellationToken::new(),
             store,
             key_hash: Sha256::digest(key).into(),
-            cache: cache::Cache::new(settings.cache_encounters),
+            cache: cache::Cache::new(settings.cache_encounters, settings.cache_bytes),
             alarms: alarms::Alarms::default(),
             changed_elsewhere: following::ChangedElsewhere::default(),
             tasks: TaskTracker::new(),
-            workers: Arc::new(Semaphore::new(2 * cores + 2)),
-            queues: long_work::Queues::new(cores),
+            lanes: workers::Lanes::new(cores),
+            simulations: simulations::Queue::new(cores),
             importing: Arc::new(Semaphore::new(1)),
-            parsing: Arc::new(Semaphore::new(settings.max_body_bytes.saturating_mul(2))),
+            parsing: Arc::new(Semaphore::new(2 * settings.body_values())),
             settings,
         });
         referee.spawn(Self::watch_deadlines);
@@ -105,23 +108,11 @@ impl Referee {
         self.tasks.spawn(self.stopping.clone().run_until_cancelled_owned(task(self.clone())));
     }
 
-    /// Does pure work that may take long on a thread of its own, so that it holds up no table.
-    pub async fn work<T: Send + 'static>(
-        &self,
-        job: impl FnOnce(&Limits) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        let permit = self.in_time(self.workers.clone().acquire_owned()).await?.map_err(failure)?;
-        let (limits, span) = (self.limits, tracing::Span::current());
-        let done = tokio::task::spawn_blocking(move || {
-            let _held = (permit, span.enter());
-            job(&limits)
-        });
-        done.await.map_err(failure)?
-    }
-
     /// Waits until there is room for the tree of a body of this size.
     pub async fn room_to_parse(&self, bytes: usize) -> Result<OwnedSemaphorePermit> {
-        let room = self.parsing.clone().acquire_many_owned(bytes.try_into().map_err(failure)?);
+        let room = self.parsing.clone().acquire_many_owned(
+            (bytes / 2).min(self.settings.body_values()).try_into().map_err(failure)?,
+        );
         self.in_time(room).await?.map_err(failure)
     }
 

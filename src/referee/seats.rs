@@ -6,6 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use chrono::DateTime;
 use parking_lot::Mutex;
 
 use super::{Result, failure, stored};
@@ -13,7 +14,7 @@ use crate::{
     Settings,
     engine::primitives::Code,
     game::{Millis, Viewer},
-    wire::{Problem, Token},
+    wire::{Problem, Role, Token},
 };
 
 /// The SHA-256 of a token, which is all that is kept of it.
@@ -29,19 +30,43 @@ pub(super) struct TokenHolders {
 pub(super) struct TokenHolder {
     pub token: Token,
     pub viewer: Arc<Viewer>,
-    pub meter: Arc<Meter>,
+    pub limiter: Arc<RateLimiter>,
 }
 
 impl TokenHolders {
-    /// The seats in the store's `rows`. Those that were here before keep their meters.
+    /// The seats in the store's `rows`. Those that were here before keep their limiters.
     pub fn reread(&self, revision: i64, rows: Vec<(Vec<u8>, Vec<u8>)>) -> Result<Self> {
         let seat = |(hash, row): (Vec<u8>, Vec<u8>)| {
             let hash = Hash::try_from(&hash[..]).map_err(failure)?;
             let token = stored::seat(&row)?;
-            let meter = self.by_hash.get(&hash).map(|seat| seat.meter.clone()).unwrap_or_default();
-            Ok((hash, TokenHolder { viewer: Arc::new(token.viewer()), token, meter }))
+            let limiter =
+                self.by_hash.get(&hash).map(|seat| seat.limiter.clone()).unwrap_or_default();
+            Ok((hash, TokenHolder { viewer: Arc::new(token.viewer()), token, limiter }))
         };
-        Ok(Self { revision, by_hash: rows.into_iter().map(seat).collect::<Result<_>>()? })
+        let mut holders =
+            Self { revision, by_hash: rows.into_iter().map(seat).collect::<Result<_>>()? };
+        holders.bind_to_makers();
+        Ok(holders)
+    }
+
+    /// Has each GM's token that another made expire with its maker, or at once if that has been revoked or is no GM's.
+    fn bind_to_makers(&mut self) {
+        let gms =
+            self.by_hash.values().map(|seat| &seat.token).filter(|token| token.role == Role::Gm);
+        let gms: HashMap<_, _> = gms
+            .map(|token| (token.id.clone(), (token.made_by.clone(), token.expires_at)))
+            .collect();
+        for token in self.by_hash.values_mut().map(|seat| &mut seat.token) {
+            let mut maker = token.made_by.as_ref();
+            for _ in 0..gms.len() {
+                let Some((next, expiry)) = maker.and_then(|id| gms.get(id)) else { break };
+                token.expires_at = token.expires_at.into_iter().chain(*expiry).min();
+                maker = next.as_ref();
+            }
+            if maker.is_some() {
+                token.expires_at = Some(DateTime::UNIX_EPOCH);
+            }
+        }
     }
 
     pub fn unexpired(&self, now: Millis) -> impl Iterator<Item = (&Hash, &TokenHolder)> {
@@ -57,14 +82,14 @@ impl TokenHolders {
 }
 
 #[derive(Default)]
-pub(super) struct Meter {
+pub(super) struct RateLimiter {
     /// When the token will have its whole burst again.
     rested: Mutex<Option<Instant>>,
     /// Cloned by each open stream, so that its count of owners counts them.
     streams: Arc<()>,
 }
 
-impl Meter {
+impl RateLimiter {
     /// Counts a request, unless it is one too many.
     pub fn charge(&self, settings: &Settings) -> Result<()> {
         let Settings { token_rate: rate, token_burst: burst, .. } = *settings;

@@ -1,10 +1,10 @@
 //! Reading and writing what the store keeps as bytes.
 
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{Result, failure, json};
 use crate::{
-    engine::primitives::Code,
+    engine::primitives::{Code, Part},
     format::{self, Kind, Stamped},
     game::Game,
     wire::{NewCharacter, Problem, Token},
@@ -16,7 +16,22 @@ pub(super) fn write(value: &impl Serialize) -> Result<Vec<u8>> {
 }
 
 pub(super) fn character(game: &dyn Game, stored: &[u8]) -> Result<NewCharacter> {
-    read(Kind::Character, "character", game.info().id, stored)
+    let Part(Keyed { key, character }) =
+        read(Kind::Character, "character", game.info().id, stored)?;
+    Ok(NewCharacter { key, ..character })
+}
+
+pub(super) fn write_character(character: &NewCharacter) -> Result<Vec<u8>> {
+    write(&Keyed { key: character.key.clone(), character })
+}
+
+/// A character with its key, which no request or answer holds.
+#[derive(Serialize, Deserialize)]
+struct Keyed<C> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    key: Option<String>,
+    #[serde(flatten)]
+    character: C,
 }
 
 pub(super) fn seat(stored: &[u8]) -> Result<Token> {

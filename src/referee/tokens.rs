@@ -24,7 +24,13 @@ const SWEEP: usize = 8;
 impl Token {
     pub(super) fn viewer(&self) -> Viewer {
         let (combatants, token) = (self.combatants.clone(), Some(self.id.clone()));
-        Viewer { role: self.role, combatants, read_only: self.read_only, token }
+        Viewer {
+            role: self.role,
+            combatants,
+            read_only: self.read_only,
+            token,
+            wants_changes: false,
+        }
     }
 
     pub(super) fn expiry(&self) -> Option<Millis> {
@@ -65,8 +71,10 @@ impl Referee {
                 read_only: false,
                 created_at: time(now()),
                 expires_at: None,
+                made_by: None,
             };
             self.apply(access, &mut seat, patch.clone())?;
+            bind_to_caller(call, access, None, &mut seat, &patch)?;
             let (token, hash) = mint(access.cached.key)?;
             Ok((hash, Some(seat.clone()), Written::of(&IssuedToken { token, seat })?))
         })
@@ -95,6 +103,7 @@ impl Referee {
             token.read_only &= !reset("read_only");
             token.expires_at.take_if(|_| reset("expires_in") || reset("expires_at"));
             self.apply(access, &mut token, patch.clone())?;
+            bind_to_caller(call, access, Some(&seat.token), &mut token, &patch)?;
             let answer = Written::of(&token)?;
             Ok((*hash, Some(token), answer))
         })
@@ -123,6 +132,7 @@ impl Referee {
         let _writing = self.in_time(access.cached.write_lock.lock()).await?;
         self.once(retry, || async {
             let access = self.authorize_from_store(call).await?;
+            call.must_match(&access)?;
             let (key, seats) = (access.cached.key, &access.tip.seats);
             let expired = seats.by_hash.iter().filter(|(_, seat)| seat.token.has_expired(now()));
             let expired: Vec<&[u8]> = expired.take(SWEEP).map(|(hash, _)| &hash[..]).collect();
@@ -155,6 +165,46 @@ impl Referee {
         }
         Ok(())
     }
+}
+
+/// Keeps a GM's token from outliving the token that makes or edits it. That may be itself.
+fn bind_to_caller(
+    call: &EncounterCall,
+    access: &Access,
+    old: Option<&Token>,
+    token: &mut Token,
+    patch: &TokenPatch,
+) -> Result<(), Refusal> {
+    let was_gm = old.is_some_and(|old| old.role == Role::Gm);
+    token.made_by.take_if(|_| token.role != Role::Gm);
+    let Some(caller) = call.credential.seat(&access.tip).map(|seat| &seat.token) else {
+        // The key may give a token a life of its own.
+        token.made_by.take_if(|_| old.is_some_and(|old| old.expires_at != token.expires_at));
+        return Ok(());
+    };
+    if !was_gm && token.role == Role::Gm {
+        token.made_by = Some(caller.id.clone());
+    }
+    let is_bound = token.role == Role::Gm || token.id == caller.id;
+    let Some(last) =
+        caller.expires_at.filter(|last| is_bound && token.expires_at.is_none_or(|own| own > *last))
+    else {
+        return Ok(());
+    };
+    if !was_gm && patch.expires_in.is_none() && patch.expires_at.is_none() {
+        token.expires_at = Some(last);
+    } else if !was_gm || old.is_some_and(|old| old.expires_at != token.expires_at) {
+        let refusal = refusal!(
+            Code::FORBIDDEN,
+            "A token cannot extend its own life, or make a GM's token that outlives it."
+        );
+        return Err(refusal.at(if patch.expires_in.is_some() {
+            "/expires_in"
+        } else {
+            "/expires_at"
+        }));
+    }
+    Ok(())
 }
 
 /// The `wanted` combatants without repeats. One that has left may stay, since an undo can bring it

@@ -16,7 +16,7 @@ use super::{
     failure, overloaded, writing,
 };
 use crate::{
-    engine::primitives::{Code, Limits, Seed},
+    engine::primitives::{Code, Limits, Meter, Seed},
     format::FORMAT,
     game::Game,
     store::{Retry, Row},
@@ -82,7 +82,11 @@ impl Referee {
         let held = Arc::new((export, turn));
         self.once(retry, || async {
             let (held, id) = (held.clone(), id.map(str::to_owned));
-            let unsaved = self.work(move |limits| held.0.unsaved(game, id, limits)).await?;
+            let unsaved = self
+                .work(held.0.entries.iter().map(|entry| entry.get().len()).sum(), move |limits| {
+                    held.0.unsaved(game, id, limits)
+                })
+                .await?;
             self.store_new(unsaved, retry).await
         })
         .await
@@ -105,13 +109,14 @@ impl Export {
             let checked = folded.and_then(|next| next.validate(limits).map(|()| next));
             latest = checked.map_err(|problem| bad_entry(index, &problem))?;
             let log_bytes = rows.last().map_or(0, |row| row.log_bytes);
-            let affordable = snapshot_bytes <= log_bytes + SNAPSHOT_ALLOWANCE;
+            let affordable = 2 * snapshot_bytes <= log_bytes + SNAPSHOT_ALLOWANCE;
             let mut row = writing::row(&*latest, log_bytes, affordable)?;
             row.record.shrink_to_fit();
-            snapshot_bytes += row.snapshot.as_ref().map_or(0, Vec::capacity) as i64;
+            row.snapshot.iter_mut().for_each(Vec::shrink_to_fit);
+            snapshot_bytes += row.snapshot.as_ref().map_or(0, Vec::len) as i64;
             rows.push(row);
         }
-        UnsavedEncounter::new(cached, latest, rows, limits)
+        UnsavedEncounter::new(cached, latest, rows, &Meter::new(limits))
     }
 
     fn check_heading(&self, game: &dyn Game) -> Result<Seed> {

@@ -7,22 +7,25 @@ use super::{
     access::CachedAccess,
     answer::Written,
     cached_encounter::{CachedEncounter, Tip, Version},
-    history::SNAPSHOT_EVERY,
-    json, listing, now, overloaded, retries,
+    failure,
+    history::snapshot_interval,
+    json, listing, now, overloaded,
+    reading::LogCursor,
+    retries,
 };
 use crate::{
     engine::{
         model::Status,
-        primitives::{Code, Limits, Refusal, refusal},
+        primitives::{Code, Meter, Refusal, refusal},
     },
     game::{Encounter, Millis, Viewer, WriteRequest},
-    store::{Append, Retry, Row},
+    store::{Append, Card, Retry, Row},
     wire::{Entry, Problem, Undo},
 };
 
 /// What a caller wants written.
 pub(crate) enum Intent {
-    WriteRequest(WriteRequest),
+    Request(WriteRequest),
     /// Becomes a command once the version to go back to has been read.
     Undo(Undo),
 }
@@ -50,12 +53,12 @@ impl Referee {
         call: &EncounterCall,
         CachedAccess(cached): &CachedAccess,
         retry: Option<Retry>,
-        intent: Result<Intent>,
+        intent: Result<Arc<Intent>>,
     ) -> Result<Written<Entry>> {
         let _writing = self.in_time(cached.write_lock.lock()).await?;
         let mut refused = None;
         if let (Ok(access), Ok(intent)) = (call.access_to(cached), &intent) {
-            match self.try_write(&access, retry, intent).await {
+            match self.try_write(call, &access, retry, intent).await {
                 Ok(Some(entry)) => return Ok(entry),
                 Err(problem) if problem.status >= 500 => return Err(problem),
                 Err(problem) => refused = Some(CachedRefusal { access, problem }),
@@ -69,7 +72,7 @@ impl Referee {
         self: &Arc<Self>,
         call: &EncounterCall,
         retry: Option<Retry>,
-        intent: Result<Intent>,
+        intent: Result<Arc<Intent>>,
         mut refused: Option<CachedRefusal>,
     ) -> Result<Written<Entry>> {
         for _ in 0..TRIES {
@@ -85,7 +88,7 @@ impl Referee {
                 return Err(refusal.problem);
             }
             let intent = intent.as_ref().map_err(Clone::clone)?;
-            if let Some(entry) = self.try_write(&access, retry, intent).await? {
+            if let Some(entry) = self.try_write(call, &access, retry, intent).await? {
                 return Ok(entry);
             }
         }
@@ -93,35 +96,58 @@ impl Referee {
     }
 
     async fn entry_again(&self, access: &Access, version: u64) -> Result<Written<Entry>> {
-        let told = self.tell(access, version - 1, version, |encounter, viewer, limits, out| {
-            json(&encounter.entry(viewer, limits)).map(|entry| *out = entry)
+        let mut cursor = LogCursor::after(version - 1);
+        let told = self.tell(access, &mut cursor, version, |encounter, viewer, meter, out| {
+            json(&encounter.entry(viewer, meter)).map(|entry| *out = entry)
         });
-        Ok(Written::assembled(told.await?.0))
+        Ok(Written::assembled(told.await?))
     }
 
     /// Gives `None` if the store is no longer as `access` has it.
     async fn try_write(
         self: &Arc<Self>,
+        call: &EncounterCall,
         access: &Access,
         retry: Option<Retry>,
-        intent: &Intent,
+        intent: &Arc<Intent>,
     ) -> Result<Option<Written<Entry>>> {
-        let (encounter, viewer) = (access.encounter(), &access.viewer);
-        let decide = |command: &WriteRequest| {
-            decide(&access.cached, encounter, command, viewer, now(), &self.limits)
-        };
-        let next = match intent {
-            Intent::WriteRequest(command) => decide(command)?,
+        call.must_match(access)?;
+        let past = match &**intent {
+            Intent::Request(_) => None,
             Intent::Undo(undo) => {
-                let past = Box::pin(self.past(access, encounter.undo_target(undo)?)).await?;
-                let command =
-                    WriteRequest::Undo { past, fresh_dice: undo.fresh_dice == Some(true) };
-                decide(&command)?
+                Some(Box::pin(self.past(access, access.encounter().undo_target(undo)?)).await?)
             }
         };
-        // Told first, so that an entry which cannot be told is never stored.
-        let entry = Written::of(&next.entry(viewer, &self.limits))?;
-        Ok(self.append(&access.cached, &access.tip, next, retry).await?.then_some(entry))
+        let (held, intent, now) = (access.clone(), intent.clone(), now());
+        let job = move |meter: &Meter| {
+            let (latest, viewer) = (held.encounter(), &*held.viewer);
+            let decide = |command| decide(&held.cached, latest, command, viewer, now, meter);
+            let next = match (&*intent, past.clone()) {
+                (Intent::Request(command), _) => decide(command)?,
+                (Intent::Undo(undo), past) => {
+                    let past =
+                        past.ok_or_else(|| failure("an undo has no version to go back to"))?;
+                    decide(&WriteRequest::Undo { past, fresh_dice: undo.fresh_dice == Some(true) })?
+                }
+            };
+            if next.is_empty() {
+                return Ok((None, Written::of(&latest.unchanged(viewer).entry(viewer, meter))?));
+            }
+            let next = Decided::new(next, &held.tip)?;
+            // Told first, so that an entry which cannot be told is never stored.
+            let entry = Written::of(&next.version.entry(viewer, meter))?;
+            Ok((Some(next), entry))
+        };
+        let (next, entry) = self.decide(&access.cached, access.encounter(), job).await?;
+        let stands = match next {
+            Some(next) => self.append(&access.cached, &access.tip, next, retry).await?,
+            // No append will say whether the cache was stale, so the store is asked.
+            None => {
+                self.authorize_from_store(call).await?.encounter().version()
+                    == access.encounter().version()
+            }
+        };
+        Ok(stands.then_some(entry))
     }
 
     /// Commits and publishes the version after `tip`, unless the store has moved on.
@@ -129,11 +155,11 @@ impl Referee {
         self: &Arc<Self>,
         cached: &CachedEncounter,
         tip: &Tip,
-        next: Version,
+        Decided { version: next, row, card }: Decided,
         retry: Option<Retry>,
     ) -> Result<bool> {
         let (before, due, status) = (&*tip.encounter, next.due(), next.status());
-        let row = row(&*next, tip.log_bytes, true)?;
+
         if status != Status::Ended || before.status() == Status::Ended {
             self.check_room(&row)?;
         }
@@ -145,7 +171,7 @@ impl Referee {
             retry,
             due: (due != before.due()).then_some(due),
             status: (status != before.status()).then(|| listing::status_name(status)),
-            card: listing::card_if_changed(before, &*next)?,
+            card,
         };
         if !self.store.append(append).await? {
             self.metrics.conflicts.inc();
@@ -153,6 +179,7 @@ impl Referee {
         }
         self.metrics.entries.inc();
         cached.advance([next], log_bytes);
+        self.cache.reweigh(cached);
         self.set_alarm(cached, due);
         Ok(true)
     }
@@ -172,12 +199,29 @@ impl Referee {
         if exported > (bytes - (bytes / 8).min(1 << 20)) as u64 {
             return Err(refusal!(
                 Code::LIMIT_REACHED,
-                "The limit on an import is {limit} bytes, which this encounter's export would \
-                 pass. It can only be ended.",
+                "The limit on an import is {limit} bytes, which this encounter's log and \
+                 snapshots would pass. It can only be ended.",
                 limit = bytes,
             ));
         }
         Ok(())
+    }
+}
+
+/// A new version, with all that its append needs worked out.
+pub(super) struct Decided {
+    version: Version,
+    row: Row,
+    card: Option<Card>,
+}
+
+impl Decided {
+    pub fn new(version: Version, tip: &Tip) -> Result<Self> {
+        let (row, card) = (
+            row(&*version, tip.log_bytes, true)?,
+            listing::card_if_changed(&*tip.encounter, &*version)?,
+        );
+        Ok(Self { version, row, card })
     }
 }
 
@@ -188,21 +232,22 @@ pub(super) fn decide(
     command: &WriteRequest,
     viewer: &Viewer,
     now: Millis,
-    limits: &Limits,
+    meter: &Meter,
 ) -> Result<Version> {
     tracing::trace!(encounter = cached.origin.id, version = latest.version(), "deciding");
-    latest.decide(command, viewer, now, limits)
+    latest.decide(command, viewer, now, meter)
 }
 
 /// The row of a version, in a log that held `log_bytes` before it.
 pub(super) fn row(encounter: &dyn Encounter, log_bytes: i64, snapshots: bool) -> Result<Row> {
     let (version, record) = (encounter.version(), encounter.record()?);
-    let snapshot =
-        (snapshots && version.is_multiple_of(SNAPSHOT_EVERY)).then(|| encounter.snapshot());
+    let is_due = version.is_multiple_of(snapshot_interval(encounter.size()));
+    let snapshot = (is_due && snapshots).then(|| encounter.snapshot()).transpose()?;
+    let stored = record.len() + snapshot.as_ref().map_or(0, Vec::len);
     Ok(Row {
         version: version.cast_signed(),
-        log_bytes: log_bytes + record.len() as i64,
+        log_bytes: log_bytes + stored as i64,
         record,
-        snapshot: snapshot.transpose()?,
+        snapshot,
     })
 }

@@ -161,7 +161,7 @@ impl Scenario {
 fn read_json(path: &Path) -> Outcome<Value> {
     let bytes =
         fs::read(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
-    spec::parse(&bytes, 64).map_err(|refusal| {
+    spec::parse(&bytes, 64, usize::MAX).map_err(|refusal| {
         let detail = Problem::from(refusal).detail.replacen("The body", "The file", 1);
         format!("{}: {detail}", path.display())
     })

@@ -116,7 +116,7 @@ fn failed(cause: impl std::fmt::Display) -> Problem {
 }
 
 /// Lowers the calling thread's priority. Only on Linux is niceness a thread's own.
-fn give_way() {
+pub fn give_way() {
     #[cfg(target_os = "linux")]
     let _ = rustix::process::nice(10);
 }

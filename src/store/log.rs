@@ -5,7 +5,7 @@ use super::{Card, Key, Result, Retry, Statement, Store, deadlines};
 /// One entry as it is stored.
 pub(crate) struct Row {
     pub version: i64,
-    /// The size of all the records up to and including this one.
+    /// The size of all the records and snapshots up to and including this one.
     pub log_bytes: i64,
     pub record: Vec<u8>,
     /// The whole state after this entry, now and then.

@@ -6,7 +6,9 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::{setup::PoolLevel, view::PoolView};
-use crate::engine::primitives::{Condition, GameDerived, GameSheet, GameSheetPatch, Label, Name};
+use crate::engine::primitives::{
+    Condition, GameDerived, GameSheet, GameSheetPatch, Label, Metadata, Name,
+};
 
 /// A character to store. One that was read can be sent back as it is.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -17,7 +19,8 @@ pub struct NewCharacter {
     #[schema(value_type = String)]
     pub name: Label,
     pub sheet: GameSheet,
-    /// What is left in the pools that are not as they start.
+    /// What is left in the pools that are not as they start. One that a table's settings give, and not
+    /// the sheet, is stated with its `max`.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub pools: IndexMap<Name, PoolLevel>,
     /// What it brings into its next fight.
@@ -26,10 +29,17 @@ pub struct NewCharacter {
     pub conditions: Vec<Condition>,
     /// The integrator's own JSON, returned as given.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub metadata: Option<Value>,
+    #[schema(value_type = Option<Value>)]
+    pub metadata: Option<Metadata>,
     /// Worked out from the sheet again, whatever is sent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub derived: Option<Value>,
+    /// Tells it from any other character that has had its id. Those of format 1 have none.
+    #[serde(skip)]
+    pub key: Option<String>,
+    /// The pools that are not full although they are at their maximum, since an edit has lowered that.
+    #[serde(skip)]
+    pub cut_off: Vec<Name>,
 }
 
 /// A JSON merge patch on a character: a field left out is kept, and `null` resets one.
@@ -59,7 +69,8 @@ pub struct Character {
     pub pools: IndexMap<Name, PoolView>,
     pub conditions: Vec<Condition>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub metadata: Option<Value>,
+    #[schema(value_type = Option<Value>)]
+    pub metadata: Option<Metadata>,
     pub derived: GameDerived,
 }
 

@@ -2,11 +2,10 @@
 
 use chrono::{DateTime, Utc};
 use serde::Serialize;
-use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::character::Character;
-use crate::engine::model::Status;
+use crate::engine::{model::Status, primitives::Metadata};
 
 /// A page of encounters, newest first.
 #[derive(Serialize, ToSchema)]
@@ -28,7 +27,8 @@ pub struct EncounterSummary {
     pub version: u64,
     pub created_at: DateTime<Utc>,
     #[schema(required)]
-    pub metadata: Option<Value>,
+    #[schema(value_type = Option<Value>)]
+    pub metadata: Option<Metadata>,
 }
 
 /// A page of characters, in the order of their ids.

@@ -22,13 +22,16 @@ pub use options::{ActionOption, Choice, Options, Unavailable};
 pub use preview::{
     Assumption, Basis, CheckOdds, DefenseOdds, Expectation, ExpectedRoll, Interrupt, Odds, Preview,
 };
-pub use problem::{Problem, fill};
-pub use setup::{CombatantPatch, Configuration, EncounterPatch, NewCombatant, PoolLevel, Setup};
+pub use problem::{Problem, fill, one_line};
+pub use setup::{
+    CombatantPatch, Configuration, EncounterPatch, NewCombatant, PoolLevel, Setup, StatedPool,
+};
 pub use simulation::{
     Chances, CombatantFigures, Estimate, NewSimulation, RoundCount, Rounds, Simulation, Wins,
 };
 pub use submission::{Submission, Undo};
 pub use token::{IssuedToken, NewToken, Token, TokenList, TokenPatch};
 pub use view::{
-    Author, CombatantView, Entry, Health, PoolView, Prompt, Role, Situation, TriggerView, View, You,
+    Author, CombatantView, ConfigurationChanges, Entry, Health, PoolView, Prompt, Role, Situation,
+    TriggerView, View, You,
 };

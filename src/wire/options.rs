@@ -15,6 +15,10 @@ pub struct Options {
     pub version: u64,
     pub options: Vec<ActionOption>,
     pub unavailable: Vec<Unavailable>,
+    /// There were too many to list whole, so choices or options are missing. Ask for one `actor`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schema(required = false)]
+    pub abridged: bool,
 }
 
 /// A submission that would be accepted.

@@ -90,7 +90,7 @@ impl Problem {
         Self {
             pointer: refusal.pointer.as_deref().map(Into::into),
             facts: (!facts.is_empty()).then(|| Box::new(facts)),
-            ..Self::new(refusal.code, fill(refusal.template, &words))
+            ..Self::new(refusal.code, one_line(fill(refusal.template, &words)))
         }
     }
 }
@@ -125,4 +125,15 @@ pub fn fill(template: &str, words: &[(&str, impl AsRef<str>)]) -> String {
         text.extend(known.unwrap_or(["{", piece]));
     }
     text
+}
+
+/// Keeps people's words from starting a line of their own in a chat log, or driving a terminal.
+pub fn one_line(text: String) -> String {
+    let breaks = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
+    // Looking at bytes first spares most sentences the decoding.
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        text
+    } else {
+        text.replace(breaks, " ")
+    }
 }

@@ -10,7 +10,8 @@ use crate::engine::{
     model::StandingOrder,
     primitives::{
         Code, Condition, DiceMode, GameMap, GameMapPatch, GamePosition, GameSettings,
-        GameSettingsPatch, GameSheet, GameSheetPatch, Id, Label, Name, Refusal, Side, refusal,
+        GameSettingsPatch, GameSheet, GameSheetPatch, Id, Label, Metadata, Name, Refusal, Side,
+        refusal,
     },
 };
 
@@ -30,7 +31,8 @@ pub struct Setup {
     pub settings: Option<GameSettings>,
     pub map: Option<GameMap>,
     /// The integrator's own JSON, returned as given to everyone at the table.
-    pub metadata: Option<Value>,
+    #[schema(value_type = Option<Value>)]
+    pub metadata: Option<Metadata>,
     #[serde(default)]
     pub combatants: Vec<NewCombatant>,
 }
@@ -38,7 +40,8 @@ pub struct Setup {
 /// A combatant to add, from a `sheet` or as a copy of a stored `character`.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct NewCombatant {
-    /// Up to 128 letters, digits, `-`, `_` and `.`. The default is made from the name.
+    /// Up to 128 letters, digits, `-`, `_` and `.`. The default is made from the name or,
+    /// for one that joins hidden, says nothing of it.
     pub id: Option<Id>,
     /// Needed with a `sheet`. The default is the character's, numbered if it is there already.
     #[schema(value_type = Option<String>)]
@@ -68,10 +71,20 @@ pub struct NewCombatant {
     /// For the GM's eyes only.
     pub notes: Option<String>,
     /// The integrator's own JSON, returned as given to whoever can see the combatant.
-    pub metadata: Option<Value>,
-    /// The name of the character that it has been copied from.
+    #[schema(value_type = Option<Value>)]
+    pub metadata: Option<Metadata>,
+
     #[serde(skip)]
-    pub character_name: Option<Label>,
+    pub copied: Option<Copied>,
+}
+
+/// What a combatant takes from its stored character, beside the fields that a request can state.
+#[derive(Clone, Debug)]
+pub struct Copied {
+    pub name: Label,
+    pub key: Option<String>,
+    /// What is left in the pools that a table's settings gave it.
+    pub table_pools: Vec<(Name, i32)>,
 }
 
 impl NewCombatant {
@@ -81,10 +94,15 @@ impl NewCombatant {
             let refusal = refusal!(Code::INVALID, "Give a `sheet` or a `character`, not both.");
             return Err(refusal.at("/character"));
         }
-        self.character_name = Some(character.name);
+        let mut copied =
+            Copied { name: character.name, key: character.key, table_pools: Vec::new() };
         for (pool, level) in character.pools {
-            self.pools.entry(pool).or_insert(level);
+            match level {
+                PoolLevel::Pool(StatedPool { value, .. }) => copied.table_pools.push((pool, value)),
+                PoolLevel::Value(_) => drop(self.pools.entry(pool).or_insert(level)),
+            }
         }
+        self.copied = Some(copied);
         let stated = |held: &Condition| self.conditions.iter().any(|own| own.name == held.name);
         let lasting: Vec<_> = character.conditions.into_iter().filter(|c| !stated(c)).collect();
         self.conditions.extend(lasting);
@@ -160,5 +178,6 @@ pub struct Configuration {
     #[schema(required)]
     pub map: Option<GameMap>,
     #[schema(required)]
-    pub metadata: Option<Value>,
+    #[schema(value_type = Option<Value>)]
+    pub metadata: Option<Metadata>,
 }

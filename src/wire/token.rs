@@ -56,6 +56,9 @@ pub struct Token {
     /// Null if it never expires.
     #[schema(required)]
     pub expires_at: Option<DateTime<Utc>>,
+    /// For a GM's token: the id of the token that made it one, which it does not outlive.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub made_by: Option<String>,
 }
 
 /// A new seat, with its token.

@@ -3,15 +3,14 @@
 use chrono::{DateTime, Utc};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::{options::ActionOption, setup::Configuration, submission::Submission};
 use crate::engine::{
     model::{Agent, Amount, StandingOrder, Status},
     primitives::{
-        Condition, DiceMode, Die, GameEvent, GameFighter, GamePosition, GameScene, GameSheet, Id,
-        Label, Modifier, Name, Side,
+        Condition, DiceMode, Die, GameEvent, GameFighter, GamePosition, GameScene, GameSheet,
+        GameTerrain, Id, Label, Metadata, Modifier, Name, Side,
     },
 };
 
@@ -76,8 +75,23 @@ pub struct Entry {
     /// Given when any of it has changed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub configuration: Option<Configuration>,
+    /// Takes the place of `configuration`, for a caller that asks with `?configuration=changes`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub configuration_changes: Option<ConfigurationChanges>,
     #[serde(flatten)]
     pub situation: Situation,
+}
+
+/// The parts of the configuration that an entry changed. A part that is left out is as it was.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct ConfigurationChanges {
+    /// The name, dice, settings and metadata, whole. Its `map` counts only with `replaces_map`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub configuration: Option<Configuration>,
+    /// Whether the map as a whole is now that of `configuration`.
+    pub replaces_map: bool,
+    /// The places to replace on the map that stays.
+    pub terrain: Vec<GameTerrain>,
 }
 
 /// Who made an entry.
@@ -154,7 +168,8 @@ pub struct CombatantView {
     pub notes: Option<String>,
     /// The integrator's own JSON, as it was given.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub metadata: Option<Value>,
+    #[schema(value_type = Option<Value>)]
+    pub metadata: Option<Metadata>,
 }
 
 /// Something that is spent or lost. `value` lies between 0 and `max`.
@@ -199,6 +214,11 @@ pub struct Prompt {
     pub trigger: TriggerView,
     /// Empty for anyone who may not answer, and while the fight is paused.
     pub options: Vec<ActionOption>,
+    /// The open prompts have too many options to list whole, so choices or options are missing here.
+    /// `/options` for its `actor` lists more.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schema(required = false)]
+    pub abridged: bool,
     /// What is submitted when the deadline passes.
     pub default: Submission,
     /// When `default` is submitted, if the table has a deadline for prompts.

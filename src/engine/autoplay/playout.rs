@@ -15,7 +15,7 @@ use crate::engine::{
     model::{
         Action, Agent, Asks, COST, CoreEvent, Event, Fight, OpenPrompt, Order, Status, damage,
     },
-    primitives::{Code, DiceMode, Limits, Name, Refusal, Seed, Side, refusal},
+    primitives::{Code, DiceMode, Limits, Meter, Name, Refusal, Seed, Side, refusal},
     resolve::Cx,
     ruleset::Ruleset,
     visibility::Caller,
@@ -48,7 +48,7 @@ pub struct Playout {
     pub winner: Option<Side>,
     pub rounds: u32,
     pub moves: u64,
-    /// Whether it was given up in a round that would not end.
+    /// Whether it was given up in a round that would not end, or at a move that took too much effort.
     pub stalled: bool,
     /// In the order of the roster.
     pub combatants: Vec<Losses>,
@@ -91,7 +91,7 @@ impl<R: Ruleset> Fight<R> {
         settings: &PlayoutSettings,
         goes_on: &dyn Fn() -> bool,
     ) -> Result<Option<Playout>, Refusal> {
-        let (caller, count) = (Caller::gm(&settings.limits), self.state.roster.len());
+        let (meter, count) = (Meter::new(&settings.limits), self.state.roster.len());
         let mut playout =
             Playout { combatants: vec![Losses::default(); count], ..Playout::default() };
         let (mut luck, mut events) = (ChaCha8Rng::from_seed(seed.branch(0).0), Vec::new());
@@ -100,16 +100,14 @@ impl<R: Ruleset> Fight<R> {
             if !goes_on() {
                 return Ok(None);
             }
-            let (round, chosen) = (self.state.progress.round, self.choose(settings, &mut luck)?);
-            self.version += 1;
-            let mut cx = Cx::new(&mut self, seed, &settings.limits, Agent::Automatic);
-            cx.events = events;
-            match chosen {
-                Some(chosen) => cx.accept(cx.fight.judge(&chosen, caller)?, chosen)?,
-                None => cx.play(true, caller)?,
-            }
-            cx.run()?;
-            events = cx.events;
+            let (round, caller) = (self.state.progress.round, Caller::gm(meter.for_command()));
+            events = match self.make_move(seed, settings, &mut luck, caller, events) {
+                Err(_) if caller.effort.is_spent() => {
+                    playout.stalled = true;
+                    break;
+                }
+                made => made?,
+            };
             self.count(&events, &mut playout);
             events.clear();
             if self.state.progress.round > settings.max_rounds {
@@ -124,11 +122,33 @@ impl<R: Ruleset> Fight<R> {
         Ok(Some(playout))
     }
 
+    /// Makes one move, and adds its events to `events`.
+    fn make_move(
+        &mut self,
+        seed: Seed,
+        settings: &PlayoutSettings,
+        luck: &mut ChaCha8Rng,
+        caller: Caller,
+        events: Vec<Event<R>>,
+    ) -> Result<Vec<Event<R>>, Refusal> {
+        let chosen = self.choose(settings, luck, caller)?;
+        self.version += 1;
+        let mut cx = Cx::new(self, seed, caller.effort, Agent::Automatic);
+        cx.events = events;
+        match chosen {
+            Some(chosen) => cx.accept(cx.fight.judge(&chosen, caller)?, chosen)?,
+            None => cx.play(true, caller)?,
+        }
+        cx.run()?;
+        Ok(cx.events)
+    }
+
     /// The next submission, unless that is for the policy to make.
     fn choose(
         &self,
         settings: &PlayoutSettings,
         luck: &mut ChaCha8Rng,
+        caller: Caller,
     ) -> Result<Option<Submission<R>>, Refusal> {
         if self.state.progress.status == Status::Setup {
             return Ok(Some(Submission::new(None, Action::Order(Order::Start {}), None)));
@@ -149,7 +169,7 @@ impl<R: Ruleset> Fight<R> {
         if (if is_hero { settings.heroes } else { settings.foes }) == Strategy::Policy {
             return Ok(None);
         }
-        let caller = Caller::gm(&settings.limits);
+
         let (legal, pass) = match prompt {
             Some((_, depth)) => (self.list_answers(depth, &actor, caller, false).legal, true),
             None => (self.list_unprompted(&actor, caller).legal, false),

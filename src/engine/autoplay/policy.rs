@@ -68,11 +68,10 @@ impl<R: Ruleset> Cx<'_, R> {
         Ok(())
     }
 
-    /// Pauses a fight that has played itself for so long that it may never end.
+    /// Pauses a fight that has played itself, or run out its clocks, for so long that it may never end.
     pub(in crate::engine) fn bound_automatic_play(&mut self) {
         let moves = match self.by {
-            Agent::Automatic => self.fight.pending.unattended.saturating_add(1),
-            Agent::Deadline => return,
+            Agent::Automatic | Agent::Deadline => self.fight.pending.unattended.saturating_add(1),
             _ => 0,
         };
         self.pending().unattended = moves;
@@ -101,7 +100,7 @@ impl<R: Ruleset> Cx<'_, R> {
 impl<R: Ruleset> Fight<R> {
     /// No game's policy can weigh a house rule, so it takes any that is offered and can be paid for.
     fn house_answer(&self, depth: usize, actor: &Id, caller: Caller) -> Option<Action<R>> {
-        let invited = self.invitation(&self.state, depth, actor);
+        let invited = self.invitation(&self.state, depth, actor, caller.effort);
         if invited.is_empty() {
             return None;
         }

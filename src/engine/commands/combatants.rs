@@ -4,9 +4,7 @@ use std::sync::Arc;
 
 use crate::engine::{
     model::{Combatant, Config, CoreEvent, Event, RecordEvent, State, Status, Trigger},
-    primitives::{
-        Code, Condition, Id, LONGEST_ID, Refusal, check_id, no_such_combatant, refusal, slug,
-    },
+    primitives::{Code, Condition, Id, Refusal, Seed, check_id, no_such_combatant, refusal},
     resolve::Cx,
     ruleset::Ruleset,
     validate::{StatedCombatant, Vocabulary},
@@ -53,20 +51,25 @@ impl<R: Ruleset> Cx<'_, R> {
         for (index, mut newcomer) in newcomers.into_iter().enumerate() {
             let position = newcomer.stated.position.take();
             let checked = trial
-                .name_newcomer(&mut newcomer, &chosen)
+                .name_newcomer(&mut newcomer, &chosen, self.seed)
                 .and_then(|id| trial.build_combatant(id, newcomer.stated, None, self.limits));
-            let combatant = Arc::new(checked.map_err(|refusal| refusal.at(pointer(index)))?);
+            let mut combatant = Arc::new(checked.map_err(|refusal| refusal.at(pointer(index)))?);
+            trial.share_sheet(&mut combatant);
             wanted.push((index, combatant.id.clone(), position));
             trial.apply(&Event::Record(RecordEvent::Joined { combatant }))?;
         }
         let vocabulary = Vocabulary::of(&trial);
-        vocabulary.validate_table(&trial)?;
+        if trial.used_ids.len() == wanted.len() {
+            vocabulary.validate_table(&trial)?;
+        }
         wanted.sort_by_key(|(_, _, position)| position.is_none());
         for (index, id, position) in wanted {
+            self.effort.charge(trial.step_effort())?;
             trial
                 .validate_and_place(&id, position, None, &vocabulary)
                 .map_err(|refusal| refusal.at(pointer(index)))?;
         }
+        let ids: Vec<_> = trial.combatants().skip(present).map(|one| one.id.clone()).collect();
         for combatant in trial.roster.split_off(present) {
             let id = combatant.id.clone();
             self.record(Event::Record(RecordEvent::Joined { combatant }));
@@ -74,6 +77,7 @@ impl<R: Ruleset> Cx<'_, R> {
                 R::joined(self, &id);
             }
         }
+        ids.iter().for_each(|id| self.keep_meanings(id));
         R::reconcile(self);
         Ok(())
     }
@@ -104,6 +108,14 @@ impl<R: Ruleset> Cx<'_, R> {
         trial.validate_and_place(id, position, Some(&old), &Vocabulary::of(&trial))?;
         let combatant = Arc::new(trial.get_mut(id)?.clone());
         self.record(Event::Record(RecordEvent::Edited { combatant }));
+        self.keep_meanings(id);
+        if self.get(id).is_some_and(|new| new.side != old.side) {
+            // What it was doing to another, or another to it, was judged for the side that it has left.
+            let is_between = |action: &Trigger| {
+                action.targets.iter().any(|target| (target == id) != (action.actor == *id))
+            };
+            self.void("called_off", |item| item.trigger.as_ref().is_some_and(is_between));
+        }
         self.set_hidden(id, hidden);
         R::reconcile(self);
         Ok(())
@@ -129,8 +141,13 @@ impl<R: Ruleset> Cx<'_, R> {
 }
 
 impl<R: Ruleset> State<R> {
-    /// The id that a newcomer chose, or one made from its name that is not among those `chosen`.
-    fn name_newcomer(&self, newcomer: &mut Newcomer<R>, chosen: &[Id]) -> Result<Id, Refusal> {
+    /// The id that a newcomer chose, or else a new one that is not among those `chosen`.
+    fn name_newcomer(
+        &self,
+        newcomer: &mut Newcomer<R>,
+        chosen: &[Id],
+        seed: Seed,
+    ) -> Result<Id, Refusal> {
         if let Some(id) = &newcomer.id {
             check_id(id).map_err(|refusal| refusal.at("/id"))?;
             if self.used_ids.contains(id) {
@@ -143,16 +160,14 @@ impl<R: Ruleset> State<R> {
             }
             return Ok(id.clone());
         }
-        let stem = slug(&newcomer.stated.name, LONGEST_ID / 2);
-        let stem = stem.unwrap_or_else(|| "combatant".into());
-        let (mut id, mut number) = (Id::from(stem.as_str()), 1);
-        while self.used_ids.contains(&id) || chosen.contains(&id) {
-            number += 1;
-            id = format!("{stem}-{number}").as_str().into();
+        let stated = &mut newcomer.stated;
+        if stated.profile.hidden {
+            stated.profile.awaits_number = newcomer.numbered;
+            stated.profile.alias = Some(self.alias_from_name(&stated.name, chosen));
+            return Ok(self.unrevealing_id(seed, chosen));
         }
-        if newcomer.numbered && number > 1 {
-            newcomer.stated.name = format!("{} {number}", newcomer.stated.name).as_str().into();
-        }
+        let (id, name) = self.id_from_name(&stated.name, chosen, newcomer.numbered);
+        stated.name = name;
         Ok(id)
     }
 

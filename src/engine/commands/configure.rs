@@ -1,9 +1,7 @@
 //! Changing an encounter's settings and map.
 
-use std::sync::Arc;
-
 use crate::engine::{
-    model::{Config, Event, RecordEvent, Status},
+    model::{Config, ConfigChange, Event, RecordEvent, Status},
     primitives::Refusal,
     resolve::Cx,
     ruleset::Ruleset,
@@ -15,14 +13,17 @@ impl<R: Ruleset> Cx<'_, R> {
         let before = self.state().config.clone();
         let started = self.state().progress.status != Status::Setup;
         config.validate(started.then_some(&before.settings.game), self.limits)?;
-        let remapped = config.map != before.map;
+        let change = ConfigChange::between(&before, &config);
+        let remapped =
+            !change.terrain.is_empty() || change.replaces_map() && config.map != before.map;
+        let new_rules = config.settings.table.house_rules != before.settings.table.house_rules;
         let unmapped = remapped && config.map.is_none();
-        self.record(Event::Record(RecordEvent::Configured { config: Arc::new(config) }));
+        self.record(Event::Record(RecordEvent::Configured(change)));
         let ids: Vec<_> = self.state().combatants().map(|combatant| combatant.id.clone()).collect();
 
         for id in &ids {
             let Some(combatant) = self.get(id) else { continue };
-            let pools = self.state().refitted_pools(combatant);
+            let pools = self.state().refitted_pools(combatant, &combatant.conditions);
             let mut position = combatant.position.clone();
             if remapped {
                 position = match R::place(self.state(), id, position) {
@@ -32,8 +33,9 @@ impl<R: Ruleset> Cx<'_, R> {
                 };
             }
             self.revise(id, |combatant| (combatant.pools, combatant.position) = (pools, position));
+            self.keep_meanings(id);
         }
-        if !ids.is_empty() {
+        if new_rules && !ids.is_empty() {
             Vocabulary::of(self.state()).validate_table(self.state())?;
         }
         R::reconcile(self);

@@ -65,6 +65,9 @@ impl<R: Ruleset> Cx<'_, R> {
         clear: &[Label],
         add: Vec<Condition>,
     ) -> Result<(), Refusal> {
+        if clear.is_empty() && add.is_empty() {
+            return Ok(());
+        }
         let vocabulary = Vocabulary::of(self.state());
         for (index, label) in clear.iter().enumerate() {
             let (name, emitted) = (Name::from(&**label), self.events.len());
@@ -81,7 +84,7 @@ impl<R: Ruleset> Cx<'_, R> {
                 vocabulary.condition(&condition.name).map_err(|refusal| refusal.at("/name"));
             let checked = checked.and_then(|()| self.state().validate_references(&condition));
             checked.map_err(|refusal| refusal.at(format_args!("/add/{index}")))?;
-            self.add_condition(id, condition);
+            self.set_condition(id, condition);
         }
         Ok(())
     }
@@ -104,12 +107,12 @@ impl<R: Ruleset> Cx<'_, R> {
         self.configure(Config { map, ..(*self.state().config).clone() })
     }
 
-    /// Logs a combatant anew, if `change` changes it.
+    /// Logs a combatant anew, if `change` changes its pools or its position.
     pub(super) fn revise(&mut self, id: &Id, change: impl FnOnce(&mut Combatant<R>)) {
         let Some(old) = self.get(id) else { return };
         let mut combatant = old.clone();
         change(&mut combatant);
-        if combatant != *old {
+        if combatant.pools != old.pools || combatant.position != old.position {
             self.record(Event::Record(RecordEvent::Edited { combatant: Arc::new(combatant) }));
         }
     }

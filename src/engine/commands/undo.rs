@@ -1,7 +1,7 @@
 //! Going back to an earlier version, as one more entry.
 
 use crate::engine::{
-    model::{Event, Fight, Pending, RecordEvent, Reply, Throw, Wait},
+    model::{ConfigChange, Event, Fight, Pending, RecordEvent, Reply, Throw, Wait},
     primitives::DiceCursor,
     resolve::Cx,
     ruleset::Ruleset,
@@ -10,11 +10,13 @@ use crate::engine::{
 impl<R: Ruleset> Cx<'_, R> {
     pub(in crate::engine) fn undo(&mut self, past: &Fight<R>, fresh_dice: bool) {
         let (then, now) = (&past.state, self.state());
-        let changed = then.roster.iter().filter(|old| now.get(&old.id) != Some(old));
+        let changed = then.roster.iter().filter(|old| {
+            now.get(&old.id).is_none_or(|new| !std::ptr::eq(new, &***old) && *new != ***old)
+        });
         self.record(Event::Record(RecordEvent::Undone {
             to: past.version,
             fresh_dice,
-            config: (then.config != now.config).then(|| then.config.clone()),
+            config: ConfigChange::between(&now.config, &then.config),
             roster: then.combatants().map(|combatant| combatant.id.clone()).collect(),
             changed: changed.cloned().collect(),
             progress: then.progress.clone(),

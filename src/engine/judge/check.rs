@@ -2,7 +2,9 @@
 
 use crate::engine::{
     model::{Action, Combatant, State},
-    primitives::{Code, Cost, Id, Label, Name, Refusal, RollRequest, refusal, unknown_combatant},
+    primitives::{
+        Code, Cost, Effort, Id, Label, Name, Refusal, RollRequest, refusal, unknown_combatant,
+    },
     ruleset::Ruleset,
 };
 
@@ -58,7 +60,7 @@ impl<R: Ruleset> Plan<R> {
 }
 
 /// When an action is being tried.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Occasion<'a, R: Ruleset> {
     /// With no prompt: as a turn, or as something that the game allows at any time.
     Unprompted,
@@ -79,7 +81,11 @@ pub struct Check<'a, R: Ruleset> {
     pub by_gm: bool,
     /// The GM lets this through: [`require`](Self::require) passes whatever it is given.
     pub forced: bool,
-    pub(super) dice_limit: usize,
+    /// It answers the very condition that has put the actor down, so being down is no bar.
+    pub though_down: bool,
+    pub effort: Effort<'a>,
+    /// What each plan costs for this actor.
+    pub(super) plan_effort: usize,
 }
 
 impl<'a, R: Ruleset> Check<'a, R> {
@@ -148,6 +154,7 @@ impl<'a, R: Ruleset> Check<'a, R> {
 
     /// The one source of legality.
     pub fn plan(&self, action: &Action<R>) -> Result<Plan<R>, Refusal> {
+        self.effort.charge(self.plan_effort)?;
         let mut plan = match action {
             Action::Game(action) => R::check(self, action)?,
             Action::Common(action) => self.plan_house(action)?,
@@ -157,7 +164,7 @@ impl<'a, R: Ruleset> Check<'a, R> {
         self.house_conditions_allow(name)?;
         self.afford(name, &plan.cost)?;
         let dice = plan.roll.as_ref().map_or(0, |roll| roll.dice.len());
-        Refusal::within("dice in one roll", dice, self.dice_limit)?;
+        Refusal::within("dice in one roll", dice, self.effort.limits().dice)?;
         Ok(plan)
     }
 }

@@ -2,12 +2,12 @@
 
 use super::{
     check::{Check, Occasion, Plan},
-    menu::Menu,
+    menu::Listing,
 };
 use crate::engine::{
     model::{Action, CommonAction, HouseAction, IMPROVISE, Invitation},
     primitives::{Code, Cost, Id, Label, Name, Refusal, refusal},
-    rules::{CustomAction, Effect, Relation},
+    rules::{CustomAction, CustomTrigger, Effect, Happening, Relation},
     ruleset::Ruleset,
     validate::Vocabulary,
 };
@@ -46,6 +46,7 @@ impl<R: Ruleset> Check<'_, R> {
     }
 
     fn plan_custom(&self, id: &Name, target: Option<&Id>) -> Result<Plan<R>, Refusal> {
+        self.effort.charge(self.state.rules_effort(self.actor))?;
         let own = || self.state.custom_actions(self.actor);
         let Some(rule) = own().find(|rule| rule.id == *id) else {
             return Err(
@@ -68,7 +69,10 @@ impl<R: Ruleset> Check<'_, R> {
             check: rule.check.clone(),
             effects: rule.effects.clone(),
         };
-        let plan = self.plan_house_action(deed)?;
+        self.effort.charge(deed.effort())?;
+        let though_down = self.answers_own_fall(rule);
+        let plan = Check { occasion: self.occasion.clone(), though_down, ..*self }
+            .plan_house_action(deed)?;
         if let Some(needed) = &rule.requires {
             self.require(self.actor.has(needed), || {
                 let (code, actor) = (Code::REQUIREMENT_UNMET, &self.actor.id);
@@ -82,6 +86,20 @@ impl<R: Ruleset> Check<'_, R> {
             })?;
         }
         Ok(plan)
+    }
+
+    /// Whether the rule waits for the actor to gain a condition that would otherwise keep it from acting.
+    fn answers_own_fall(&self, rule: &CustomAction) -> bool {
+        let Some(CustomTrigger::Event {
+            event: Happening::ConditionGained,
+            name: Some(name),
+            to: None | Some(Relation::Owner),
+        }) = &rule.trigger
+        else {
+            return false;
+        };
+        R::CATALOG.conditions.iter().any(|info| info.disables && *name == info.name)
+            && self.actor.has(name)
     }
 
     fn aim(&self, rule: &CustomAction, target: Option<&Id>) -> Result<Option<Id>, Refusal> {
@@ -128,8 +146,19 @@ impl<R: Ruleset> Check<'_, R> {
         })
     }
 
-    pub(super) fn house_menu(&self, invited: &Invitation, menu: &mut Menu<R>) {
+    pub(super) fn list_house_actions(
+        &self,
+        invited: &Invitation,
+        brief: bool,
+        listing: &mut Listing<R>,
+    ) {
         let unprompted = matches!(self.occasion, Occasion::Unprompted);
+        if !unprompted && invited.is_empty() {
+            return;
+        }
+        let provoker = invited.provoker.as_ref().and_then(|id| self.state.get(id));
+        let others =
+            self.state.combatants().filter(|other| Some(&other.id) != invited.provoker.as_ref());
         for rule in self.state.custom_actions(self.actor) {
             if !(unprompted && rule.trigger.is_none() || invited.custom.contains(&rule.id)) {
                 continue;
@@ -137,25 +166,24 @@ impl<R: Ruleset> Check<'_, R> {
             let aimed =
                 |target| Action::Common(CommonAction::Custom { id: rule.id.clone(), target });
             let Some(relation) = rule.target else {
-                menu.propose(None, vec![aimed(None)]);
+                self.sift(None, [aimed(None)], Vec::new(), brief, listing);
                 continue;
             };
-            let mut targets: Vec<_> =
-                self.state.combatants().filter(|c| relation.holds(self.actor, c)).collect();
-            targets.sort_by_key(|target| Some(&target.id) != invited.provoker.as_ref());
-            menu.propose(
-                Some("target"),
-                targets.iter().map(|t| aimed(Some(t.id.clone()))).collect(),
-            );
+            let targets = provoker
+                .into_iter()
+                .chain(others.clone())
+                .filter(|target| relation.holds(self.actor, target));
+            let actions = targets.map(|target| aimed(Some(target.id.clone())));
+            self.sift(Some("target"), actions, Vec::new(), brief, listing);
         }
         if unprompted || invited.built_in.iter().any(|name| name == IMPROVISE) {
-            self.propose_improvising(menu);
+            self.list_improvising(listing);
         }
     }
 
     /// One form is enough, but it must be a legal one if any is: so also from each part of the
     /// turn's budget, free, and with each trait.
-    fn propose_improvising(&self, menu: &mut Menu<R>) {
+    fn list_improvising(&self, listing: &mut Listing<R>) {
         let improvise = |cost: Option<Cost>, traits: Vec<Name>| {
             let description = "Something else".into();
             Action::Common(CommonAction::Improvise {
@@ -172,6 +200,6 @@ impl<R: Ruleset> Check<'_, R> {
         let costs = std::iter::once(None).chain(from_budget).chain([Some(Cost::default())]);
         let forms = traits
             .flat_map(|traits| costs.clone().map(move |cost| improvise(cost, traits.clone())));
-        menu.propose(None, forms.collect());
+        self.sift(None, forms, Vec::new(), true, listing);
     }
 }

@@ -5,7 +5,7 @@ use crate::engine::{
         Action, Combatant, CommonAction, Fight, HouseFrame, IMPROVISE, Invitation, Moment,
         StackItem, State, Task, Trigger, Wait,
     },
-    primitives::{Id, Name},
+    primitives::{Effort, Id, Name},
     rules::{CustomAction, CustomTrigger, Relation, Timing},
     ruleset::Ruleset,
 };
@@ -70,6 +70,12 @@ impl CustomAction {
                 .is_none_or(|relation| action.targets.iter().any(|target| is(relation, target)))
     }
 
+    /// The effort of asking whether it [`answers`](Self::answers) an action.
+    fn trigger_effort<R: Ruleset>(&self, state: &State<R>, action: &Trigger) -> usize {
+        let Some(CustomTrigger::Action { actions, outcomes, .. }) = &self.trigger else { return 1 };
+        (actions.len() + outcomes.len()) / 4 + (1 + action.targets.len()) * state.lookup_effort()
+    }
+
     fn suits(&self, outcome: Option<&Name>) -> bool {
         let Some(CustomTrigger::Action { outcomes, .. }) = &self.trigger else { return false };
         outcomes.is_empty() || outcome.is_some_and(|outcome| outcomes.contains(outcome))
@@ -97,10 +103,12 @@ impl<R: Ruleset> Fight<R> {
         state: &State<R>,
         depth: usize,
         actor: &Id,
+        effort: Effort,
     ) -> Invitation {
         let (Some(item), Some(owner)) = (self.pending.stack.get(depth), state.get(actor)) else {
             return Invitation::default();
         };
+        effort.spend(2 * state.lookup_effort());
         match item {
             StackItem { task: Task::House(HouseFrame::Offer(invitations)), .. } => invitations
                 .iter()
@@ -111,7 +119,9 @@ impl<R: Ruleset> Fight<R> {
                 if let Some(timing) = window.timing =>
             {
                 let any_action = window.any_action && window.who.contains(actor);
+                effort.spend(state.rules_effort(owner));
                 let offered = |rule: &&CustomAction| {
+                    effort.spend(rule.trigger_effort(state, action));
                     (any_action && rule.trigger.is_none())
                         || (rule.answers(state, owner, action, timing)
                             && rule.suits(window.outcome.as_ref()))
@@ -132,13 +142,15 @@ impl<R: Ruleset> Fight<R> {
     }
 
     /// Everyone whom house rules may bring into the window at `depth`, in the order of turns.
-    pub(in crate::engine) fn invited(&self, depth: usize) -> Vec<Id> {
+    pub(in crate::engine) fn invited(&self, depth: usize, effort: Effort) -> Vec<Id> {
         let is_offer =
             matches!(self.pending.stack.get(depth), Some(StackItem { task: Task::House(_), .. }));
         let has_rules =
             |owner: &Combatant<R>| is_offer || self.state.custom_actions(owner).next().is_some();
         self.state.in_order(|owner| {
-            has_rules(owner) && !self.invitation(&self.state, depth, &owner.id).is_empty()
+            !effort.is_spent()
+                && has_rules(owner)
+                && !self.invitation(&self.state, depth, &owner.id, effort).is_empty()
         })
     }
 

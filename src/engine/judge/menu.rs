@@ -3,7 +3,7 @@
 use super::check::{Check, Occasion};
 use crate::engine::{
     model::{Action, Invitation},
-    primitives::{Code, Cost, Id, Refusal},
+    primitives::{Code, Cost, Effort, Id, Refusal},
     ruleset::Ruleset,
 };
 
@@ -69,16 +69,16 @@ impl<R: Ruleset> Menu<R> {
         self.groups.push(Group { field: Some(field), actions, vouched: variants });
     }
 
-    pub(super) fn propose(&mut self, field: Option<&'static str>, actions: Vec<Action<R>>) {
+    fn propose(&mut self, field: Option<&'static str>, actions: Vec<Action<R>>) {
         self.groups.push(Group { field, actions, vouched: Vec::new() });
     }
 }
 
 impl<R: Ruleset> Check<'_, R> {
     /// Everything that the game and the house rules allow. `invited` says what the latter offer
-    /// in answer to a window; `brief` leaves out the choices.
+    /// in answer to a window; `brief` leaves out the choices, and so does running low on effort.
     pub(super) fn list(&self, invited: &Invitation, brief: bool) -> Listing<R> {
-        let mut menu = Menu { groups: Vec::new(), brief };
+        let mut menu = Menu { groups: Vec::new(), brief: brief || self.effort.is_low() };
         let granted = matches!(self.occasion, Occasion::Granted);
         if !granted || !invited.built_in.is_empty() {
             R::menu(self, &mut menu);
@@ -87,25 +87,43 @@ impl<R: Ruleset> Check<'_, R> {
             let is_granted = |action: &Action<R>| invited.built_in.contains(&action.name());
             menu.groups.retain(|group| group.actions.first().is_some_and(is_granted));
         }
-        self.house_menu(invited, &mut menu);
+
         let mut listing = Listing::default();
         for group in menu.groups {
-            self.sift(group, brief, &mut listing);
+            self.sift(group.field, group.actions, group.vouched, brief, &mut listing);
         }
+        self.list_house_actions(invited, brief, &mut listing);
         listing
     }
 
-    fn sift(&self, group: Group<R>, brief: bool, listing: &mut Listing<R>) {
+    /// Lists the first of `actions` that is legal, with the rest as the choices for `field`.
+    pub(super) fn sift(
+        &self,
+        field: Option<&'static str>,
+        actions: impl IntoIterator<Item = Action<R>>,
+        vouched: Vec<Variant<R>>,
+        brief: bool,
+        listing: &mut Listing<R>,
+    ) {
+        let brief = brief || self.effort.is_low();
+        self.effort.spend(vouched.len() * Effort::DETAIL);
         let (mut first, mut refused, mut variants) = (None, None, Vec::new());
-        for action in group.actions {
+        for action in actions {
             match self.plan(&action) {
                 Ok(plan) => {
                     let (cost, targets) = (plan.cost, plan.targets);
                     first.get_or_insert_with(|| (action.clone(), cost.clone(), targets));
-                    if brief || group.field.is_none() {
+                    if brief || field.is_none() {
                         break;
                     }
+                    self.effort.spend(Effort::DETAIL);
                     variants.push(Variant { action, cost, movement: None, provokes: Vec::new() });
+                }
+                Err(_) if self.effort.is_spent() => return,
+                // No other target would make it the actor's turn.
+                Err(refusal) if refusal.code == Code::NOT_YOUR_TURN && field == Some("target") => {
+                    refused.get_or_insert((action, refusal));
+                    break;
                 }
                 // The game proposed someone hidden, whom the refusal would name.
                 Err(refusal) if refusal.code == Code::UNKNOWN_COMBATANT => {}
@@ -117,8 +135,8 @@ impl<R: Ruleset> Check<'_, R> {
             }
         }
         let Some((action, cost, targets)) = first else { return listing.refused.extend(refused) };
-        let variants = if group.vouched.is_empty() { variants } else { group.vouched };
-        let choices = group.field.filter(|_| !brief).map(|field| (field, variants));
+        let variants = if vouched.is_empty() { variants } else { vouched };
+        let choices = field.filter(|_| !brief).map(|field| (field, variants));
         listing.legal.push(LegalAction { action, cost, targets, choices });
     }
 }

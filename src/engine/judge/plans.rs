@@ -9,7 +9,7 @@ use super::{
 };
 use crate::engine::{
     model::{Action, Fight, Invitation, State, Wait},
-    primitives::{Code, Id, Limits, Refusal, refusal, unknown_combatant},
+    primitives::{Code, Effort, Id, Refusal, refusal, unknown_combatant},
     ruleset::Ruleset,
     visibility::Caller,
 };
@@ -17,6 +17,7 @@ use crate::engine::{
 impl<R: Ruleset> Fight<R> {
     /// The fight as the caller knows it, when acting for `actor` on this occasion.
     fn known(&self, actor: &Id, caller: Caller, prompted: bool) -> Cow<'_, State<R>> {
+        caller.effort.spend(2 * self.state.roster.len());
         let owner = self.state.get(actor).filter(|owner| prompted && !owner.profile.hidden);
         // An offer that rested on a hidden enemy would give it away, whoever looks at it.
         let would_tell = |side| owner.is_some_and(|owner| owner.side != side);
@@ -33,9 +34,21 @@ impl<R: Ruleset> Fight<R> {
         ask: impl FnOnce(&Check<R>) -> T,
     ) -> Result<T, Refusal> {
         let actor = state.get(actor).ok_or_else(|| unknown_combatant(actor))?;
-        let (frames, by_gm, dice_limit) =
-            (&self.pending.frames(), caller.seat.is_gm(), caller.limits.dice);
-        Ok(ask(&Check { state, actor, occasion, frames, by_gm, forced, dice_limit }))
+        let (frames, by_gm, effort) = (&self.pending.frames(), caller.seat.is_gm(), caller.effort);
+        let plan_effort =
+            Effort::PLAN + 4 * state.lookup_effort() + state.combatant_effort(actor) + frames.len();
+        effort.charge(plan_effort)?;
+        Ok(ask(&Check {
+            state,
+            actor,
+            occasion,
+            frames,
+            by_gm,
+            forced,
+            though_down: false,
+            effort,
+            plan_effort,
+        }))
     }
 
     pub(super) fn plan_unprompted(
@@ -78,7 +91,7 @@ impl<R: Ruleset> Fight<R> {
         forced: bool,
     ) -> Result<Plan<R>, Refusal> {
         let state = self.known(actor, caller, !forced);
-        let invited = self.invitation(&state, depth, actor).offers(action);
+        let invited = self.invitation(&state, depth, actor, caller.effort).offers(action);
         let Some(occasion) =
             (if invited { Some(Occasion::Granted) } else { self.game_occasion(depth, actor) })
         else {
@@ -93,14 +106,14 @@ impl<R: Ruleset> Fight<R> {
         &self,
         depth: usize,
         actor: &Id,
-        limits: &Limits,
+        effort: Effort,
     ) -> Option<(Action<R>, Plan<R>)> {
         let occasion @ Occasion::Answer { frame, .. } = self.game_occasion(depth, actor)? else {
             return None;
         };
         let action = Action::Game(R::default_answer(frame, actor)?);
         let plan =
-            self.with_check(&self.state, actor, occasion, (Caller::gm(limits), false), |check| {
+            self.with_check(&self.state, actor, occasion, (Caller::gm(effort), false), |check| {
                 check.plan(&action)
             });
         Some((action, plan.ok()?.ok()?))
@@ -122,7 +135,7 @@ impl<R: Ruleset> Fight<R> {
         let own =
             self.game_occasion(depth, actor).map(|occasion| list(occasion, &Invitation::default()));
         let mut listing = own.unwrap_or_default();
-        let invited = self.invitation(&state, depth, actor);
+        let invited = self.invitation(&state, depth, actor, caller.effort);
         if !invited.is_empty() {
             let granted = list(Occasion::Granted, &invited);
             listing.legal.extend(granted.legal);

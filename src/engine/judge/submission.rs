@@ -74,6 +74,16 @@ impl<R: Ruleset> Fight<R> {
         submission: &Submission<R>,
         caller: Caller,
     ) -> Result<Accepted<R>, Refusal> {
+        let verdict = self.judge_unbounded(submission, caller);
+        caller.effort.must_remain().and(verdict)
+    }
+
+    /// Once the effort is spent, its verdict means nothing.
+    fn judge_unbounded(
+        &self,
+        submission: &Submission<R>,
+        caller: Caller,
+    ) -> Result<Accepted<R>, Refusal> {
         submission.permit(caller)?;
         self.must_be_at(submission.version)?;
         let note = submission.note.as_deref().unwrap_or_default();
@@ -177,7 +187,7 @@ impl<R: Ruleset> Fight<R> {
             (Asks::Answer(actor, _), action) => {
                 let plan = match action.is_pass() {
                     true => {
-                        self.plan_default(prompt.depth, actor, caller.limits).map(|(_, plan)| plan)
+                        self.plan_default(prompt.depth, actor, caller.effort).map(|(_, plan)| plan)
                     }
                     false => Some(self.plan_answer(
                         prompt.depth,

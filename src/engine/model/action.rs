@@ -63,11 +63,11 @@ impl<'de, R: Ruleset> Deserialize<'de> for Action<R> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let value = Value::deserialize(deserializer)?;
         let action = if has_type(&value, CommonAction::VARIANTS) {
-            serde_json::from_value(value).map(Self::Common)
+            Deserialize::deserialize(&value).map(Self::Common)
         } else if has_type(&value, Order::VARIANTS) {
-            serde_json::from_value(value).map(Self::Order)
+            Deserialize::deserialize(&value).map(Self::Order)
         } else {
-            serde_json::from_value(value).map(Self::Game)
+            Deserialize::deserialize(&value).map(Self::Game)
         };
         action.map_err(D::Error::custom)
     }

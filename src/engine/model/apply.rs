@@ -8,7 +8,7 @@ use super::{
     state::{State, Status},
 };
 use crate::engine::{
-    primitives::{Code, Condition, Id, Refusal, Until, refusal, unknown_combatant},
+    primitives::{Boundary, Code, Condition, Id, Refusal, Until, refusal, unknown_combatant},
     ruleset::Ruleset,
 };
 
@@ -23,7 +23,25 @@ impl<R: Ruleset> State<R> {
 
     fn apply_record(&mut self, event: &RecordEvent<R>) -> Result<(), Refusal> {
         match event {
-            RecordEvent::Configured { config } => self.config = config.clone(),
+            RecordEvent::Configured(change) => self.reconfigure(change)?,
+            RecordEvent::MeaningSet { combatant, index, definition } => {
+                if let Some(definition) = definition {
+                    Arc::make_mut(&mut self.definitions).push(definition.clone());
+                }
+                let missing =
+                    || refusal!(Code::INVALID, "There is no definition {index}.", index = *index);
+                let name = self.definitions.get(*index).ok_or_else(missing)?.id.clone();
+                self.get_mut(combatant)?.meanings.insert(name, *index);
+            }
+            RecordEvent::DurationsRetimed { owner, count, rounds } => self.edit_durations(
+                |until, bearer| until.count == *count && until.follows(bearer, Some(owner)),
+                |until| *until = Until { at: Boundary::RoundEnd, of: None, count: *rounds },
+            ),
+            RecordEvent::Numbered { combatant, name } => {
+                let combatant = self.get_mut(combatant)?;
+                combatant.name = name.clone();
+                Arc::make_mut(&mut combatant.profile).awaits_number = false;
+            }
             RecordEvent::Joined { combatant } => {
                 if !Arc::make_mut(&mut self.used_ids).insert(combatant.id.clone()) {
                     return Err(refusal!(
@@ -46,7 +64,7 @@ impl<R: Ruleset> State<R> {
                     found.cloned().ok_or_else(|| unknown_combatant(id))
                 };
                 self.roster = roster.iter().map(find).collect::<Result<_, _>>()?;
-                self.config = config.as_ref().unwrap_or(&self.config).clone();
+                self.reconfigure(config)?;
                 self.progress = progress.clone();
                 self.game = game.clone();
             }
@@ -100,7 +118,7 @@ impl<R: Ruleset> State<R> {
                 self.progress.current.take_if(|current| current == combatant);
             }
             PoolChanged { combatant, pool, value, max, .. } => {
-                let pool = Pool { name: pool.clone(), value: *value, max: *max };
+                let pool = Pool { name: pool.clone(), value: *value, max: *max, unclamped: None };
                 put(&mut self.get_mut(combatant)?.pools, pool, |a, b| a.name == b.name);
             }
             ConditionSet { combatant, condition } => {
@@ -108,8 +126,11 @@ impl<R: Ruleset> State<R> {
                 put(&mut self.get_mut(combatant)?.conditions, condition.clone(), same);
             }
             ConditionEnded { combatant, condition, source, .. } => {
-                let conditions = &mut self.get_mut(combatant)?.conditions;
-                conditions.retain(|held| held.name != *condition || held.source != *source);
+                let bearer = self.get_mut(combatant)?;
+                bearer.conditions.retain(|held| held.name != *condition || held.source != *source);
+                if !bearer.has(condition) {
+                    bearer.meanings.remove(condition);
+                }
             }
             ModifierSet { combatant, modifier } => {
                 let modifiers = &mut self.get_mut(combatant)?.modifiers;
@@ -127,6 +148,7 @@ impl<R: Ruleset> State<R> {
             | OfferLapsed { .. }
             | FacesDropped { .. }
             | ChainLimitReached { .. }
+            | EffortLimitReached {}
             | AutomaticLimitReached { .. }
             | TimedOut { .. }
             | Ruling { .. } => {}

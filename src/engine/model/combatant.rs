@@ -1,13 +1,12 @@
 //! One participant in a fight: the parts that every game has, around the game's own.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::standing_order::StandingOrder;
 use crate::engine::{
-    primitives::{Condition, DiceMode, Id, Label, Modifier, Name, Side},
+    primitives::{Condition, DiceMode, Id, Label, Metadata, Modifier, Name, Side},
     ruleset::Ruleset,
 };
 
@@ -22,6 +21,9 @@ pub struct Combatant<R: Ruleset> {
     pub sheet: Arc<R::Sheet>,
     pub pools: Vec<Pool>,
     pub conditions: Vec<Condition>,
+    /// For each condition that a sheet defined, its place among the state's `definitions`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub meanings: BTreeMap<Name, usize>,
     pub modifiers: Vec<Modifier>,
     pub position: Option<R::Position>,
     /// Whatever else the game tracks for it.
@@ -33,6 +35,15 @@ pub struct Combatant<R: Ruleset> {
 pub struct Profile {
     /// The stored character that it was copied from.
     pub character: Option<String>,
+    /// Tells that character from any other that has had its id.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub character_key: Option<String>,
+    /// It joined hidden under its character's name, and takes a number when it is revealed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub awaits_number: bool,
+    /// The id that its name would have given it, had it not joined hidden. The GM may call it by that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub alias: Option<Id>,
     pub hidden: bool,
     pub automatic: bool,
     pub dice: Option<DiceMode>,
@@ -40,7 +51,7 @@ pub struct Profile {
     pub initiative: Option<i32>,
     pub standing_orders: Vec<StandingOrder>,
     pub notes: Option<String>,
-    pub metadata: Option<Value>,
+    pub metadata: Option<Metadata>,
 }
 
 /// Something that is spent or lost. `value` always lies in `0..=max`.
@@ -49,11 +60,14 @@ pub struct Pool {
     pub name: Name,
     pub value: i32,
     pub max: i32,
+    /// What the value would be, had an edit of the maximum not cut it off. Any other change forgets it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unclamped: Option<i32>,
 }
 
 impl Pool {
     pub fn full(name: &str, max: i32) -> Self {
-        Self { name: name.into(), value: max.max(0), max: max.max(0) }
+        Self { name: name.into(), value: max.max(0), max: max.max(0), unclamped: None }
     }
 
     pub fn empty(name: &str, max: i32) -> Self {

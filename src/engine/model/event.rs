@@ -7,9 +7,10 @@ use serde_json::Value;
 use strum::VariantNames;
 use utoipa::ToSchema;
 
-use super::{action::has_type, combatant::Combatant, settings::Config, state::Progress};
+use super::{action::has_type, combatant::Combatant, config_change::ConfigChange, state::Progress};
 use crate::engine::{
     primitives::{Condition, Cost, Id, Label, Modifier, Name, Roll, Side, Term},
+    rules::CustomCondition,
     ruleset::Ruleset,
 };
 
@@ -25,17 +26,18 @@ impl<'de, R: Ruleset> Deserialize<'de> for Event<R> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let value = Value::deserialize(deserializer)?;
         let event = if has_type(&value, CoreEvent::VARIANTS) {
-            serde_json::from_value(value).map(Self::Core)
+            Deserialize::deserialize(&value).map(Self::Core)
         } else if has_type(&value, RecordEvent::<R>::VARIANTS) {
-            serde_json::from_value(value).map(Self::Record)
+            Deserialize::deserialize(&value).map(Self::Record)
         } else {
-            serde_json::from_value(value).map(Self::Game)
+            Deserialize::deserialize(&value).map(Self::Game)
         };
         event.map_err(D::Error::custom)
     }
 }
 
-/// Events that carry whole sheets and maps. A viewer gets only their [`RecordSummary`].
+/// Events that carry whole sheets and maps, or only keep the books. A viewer gets at most their
+/// [`RecordSummary`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, VariantNames)]
 #[serde(tag = "type", rename_all = "snake_case", bound = "")]
 #[strum(serialize_all = "snake_case")]
@@ -44,9 +46,7 @@ impl<'de, R: Ruleset> Deserialize<'de> for Event<R> {
     reason = "it sits in an `Event`, whose other variants are as large"
 )]
 pub enum RecordEvent<R: Ruleset> {
-    Configured {
-        config: Arc<Config<R>>,
-    },
+    Configured(ConfigChange<R>),
     Joined {
         combatant: Arc<Combatant<R>>,
     },
@@ -57,12 +57,59 @@ pub enum RecordEvent<R: Ruleset> {
     Undone {
         to: u64,
         fresh_dice: bool,
-        config: Option<Arc<Config<R>>>,
+        #[serde(flatten)]
+        config: ConfigChange<R>,
         roster: Vec<Id>,
         changed: Vec<Arc<Combatant<R>>>,
         progress: Progress,
         game: R::Scene,
     },
+    /// A custom condition that `combatant` has means what the state's definition at `index` says.
+    MeaningSet {
+        combatant: Id,
+        index: usize,
+        /// Given the first time that it is needed, when it is added to the state's.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        definition: Option<Arc<CustomCondition>>,
+    },
+    /// What had `count` turns of `owner`'s to wait for, who takes no more, ends after so many `rounds`.
+    DurationsRetimed {
+        owner: Id,
+        count: u32,
+        rounds: u32,
+    },
+    /// A copy of a character was given a number, to tell it from the others.
+    Numbered {
+        combatant: Id,
+        name: Label,
+    },
+}
+
+impl<R: Ruleset> Event<R> {
+    /// The change that it makes to the configuration, if it is of a kind that can make one.
+    pub fn config_change(&self) -> Option<&ConfigChange<R>> {
+        match self {
+            Self::Record(
+                RecordEvent::Configured(change) | RecordEvent::Undone { config: change, .. },
+            ) => Some(change),
+            _ => None,
+        }
+    }
+
+    /// How many items its lists hold.
+    pub fn details(&self) -> usize {
+        match self {
+            Self::Core(CoreEvent::Rolled { roll, .. }) => {
+                roll.dice.len() / 4 + roll.modifiers.len() + roll.pool.len() + roll.difficulty.len()
+            }
+            Self::Core(
+                CoreEvent::OrderSet { order: ids } | CoreEvent::RoundStarted { to_act: ids, .. },
+            ) => ids.len() / 4,
+            Self::Core(CoreEvent::OfferLapsed { actions, .. }) => actions.len() / 4,
+            Self::Core(CoreEvent::ModifierSet { modifier, .. }) => modifier.rolls.len() / 4,
+            _ => 0,
+        }
+    }
 }
 
 /// What a viewer is told of a change to the cast, the settings or the past.
@@ -204,7 +251,9 @@ pub enum CoreEvent {
     FacesDropped { combatant: Id },
     /// The chain holds as many triggered actions as the table allows, and offers no more.
     ChainLimitReached { limit: u32 },
-    /// Automatic combatants have made so many moves in a row that the fight pauses for the GM.
+    /// The submission set off so much that its remaining triggered actions and house effects were dropped.
+    EffortLimitReached {},
+    /// So many automatic moves and timeouts have come in a row that the fight pauses for the GM.
     AutomaticLimitReached { limit: u32 },
     /// A deadline passed, and the default was taken. `kind` is a prompt's kind, or `turn`.
     TimedOut {

@@ -17,14 +17,19 @@ pub struct Fight<R: Ruleset> {
 impl<R: Ruleset> Fight<R> {
     /// Refuses a request that was made for another version.
     pub fn must_be_at(&self, version: Option<u64>) -> Result<(), Refusal> {
-        match version {
-            Some(given) if given != self.version => Err(refusal!(
-                Code::STALE_VERSION,
-                "The encounter is at version {version}, not {given}.",
-                version = self.version,
-                given = given,
-            )),
-            _ => Ok(()),
-        }
+        must_be_at(self.version, version)
+    }
+}
+
+/// Refuses a request that was made for another version.
+pub fn must_be_at(version: u64, wanted: Option<u64>) -> Result<(), Refusal> {
+    match wanted {
+        Some(given) if given != version => Err(refusal!(
+            Code::STALE_VERSION,
+            "The encounter is at version {version}, not {given}.",
+            version = version,
+            given = given,
+        )),
+        _ => Ok(()),
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{combatant::Combatant, state::State};
 use crate::engine::{
+    primitives::Name,
     rules::{CustomAction, CustomCondition, CustomPool, HouseRules, Relation},
     ruleset::Ruleset,
 };
@@ -37,11 +38,6 @@ impl<R: Ruleset> State<R> {
             .filter(|rule| rule.side.is_none_or(|side| side == owner.side))
     }
 
-    /// Every custom condition in the fight: one sheet's action may put its condition on anyone.
-    fn custom_conditions(&self) -> impl Iterator<Item = &CustomCondition> {
-        self.all_house_rules().flat_map(|rules| &rules.conditions)
-    }
-
     pub(in crate::engine) fn all_house_rules(&self) -> impl Iterator<Item = &HouseRules> {
         let sheets = self.combatants().map(|combatant| R::house_rules(&combatant.sheet));
         std::iter::once(&self.table_settings().house_rules).chain(sheets)
@@ -66,6 +62,17 @@ impl<R: Ruleset> State<R> {
             .conditions
             .iter()
             .filter(|held| R::CATALOG.conditions.iter().all(|c| held.name != c.name));
-        custom.filter_map(|held| self.custom_conditions().find(|rule| rule.id == held.name))
+        custom.filter_map(|held| self.meaning(bearer, &held.name))
+    }
+
+    /// What a custom condition means for its bearer: what the table's settings say, or else what it was given with.
+    pub fn meaning(&self, bearer: &Combatant<R>, name: &Name) -> Option<&CustomCondition> {
+        self.table_settings().house_rules.condition(name).or_else(|| {
+            match bearer.meanings.get(name) {
+                Some(index) => self.definitions.get(*index).map(|rule| &**rule),
+                // Format 1 kept no meanings, and took the first sheet's.
+                None => self.all_house_rules().find_map(|rules| rules.condition(name)),
+            }
+        })
     }
 }

@@ -3,6 +3,8 @@
 mod action;
 mod apply;
 mod combatant;
+mod config_change;
+mod effort;
 mod event;
 mod fight;
 mod frame;
@@ -16,8 +18,9 @@ mod state;
 pub use action::{Action, CommonAction, Order};
 pub(in crate::engine) use action::{IMPROVISE, is_common_type};
 pub use combatant::{Combatant, Pool, Profile};
+pub use config_change::ConfigChange;
 pub use event::{Agent, COST, CoreEvent, Event, RecordEvent, RecordSummary, Verdict, damage};
-pub use fight::Fight;
+pub use fight::{Fight, must_be_at};
 pub use frame::{Amount, Input, Next, Question, Taken, Trigger, Window};
 pub use house_frame::{HouseAction, HouseFrame, Invitation, Moment, PendingEffects};
 pub use pending::{
@@ -26,4 +29,4 @@ pub use pending::{
 };
 pub use settings::{Config, Deadlines, FoeNumbers, Settings, TableSettings};
 pub use standing_order::{StandingOrder, Willingness};
-pub use state::{State, Status};
+pub use state::{Progress, State, Status};

@@ -40,7 +40,7 @@ pub struct Pending<R: Ruleset> {
     /// The GM resumed the fight with a side down, so that is no reason to end it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub past_verdict: bool,
-    /// Automatic moves since a person last made an entry.
+    /// Automatic moves and timeouts since a person last made an entry.
     #[serde(skip_serializing_if = "is_zero")]
     pub unattended: usize,
 }

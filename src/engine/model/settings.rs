@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use utoipa::ToSchema;
 
 use crate::engine::{
-    primitives::{DiceMode, Label},
+    primitives::{DiceMode, Label, Metadata},
     rules::HouseRules,
     ruleset::Ruleset,
 };
@@ -20,7 +19,7 @@ pub struct Config<R: Ruleset> {
     pub dice: DiceMode,
     pub settings: Settings<R>,
     pub map: Option<Arc<R::Map>>,
-    pub metadata: Option<Value>,
+    pub metadata: Option<Metadata>,
 }
 
 /// The common settings and the game's own, which share one JSON object.

@@ -11,6 +11,7 @@ use super::{
 };
 use crate::engine::{
     primitives::{Code, DiceMode, Id, Name, Refusal, Side, Term, refusal, unknown_combatant},
+    rules::CustomCondition,
     ruleset::{Ruleset, TurnStyle},
 };
 
@@ -26,13 +27,16 @@ pub enum Status {
 }
 
 /// Cheap to clone: whatever is large or seldom changes is shared.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(bound = "")]
 pub struct State<R: Ruleset> {
     pub config: Arc<Config<R>>,
     /// In the order of joining.
     pub roster: Vec<Arc<Combatant<R>>>,
     pub used_ids: Arc<BTreeSet<Id>>,
+    /// The definitions with which custom conditions have been given. The list only grows.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub definitions: Arc<Vec<Arc<CustomCondition>>>,
     pub progress: Progress,
     /// Whatever else the game tracks for the fight as a whole.
     pub game: R::Scene,
@@ -67,6 +71,7 @@ impl<R: Ruleset> Default for State<R> {
             config: Arc::new(Config { name, dice, settings, map: None, metadata: None }),
             roster: Vec::new(),
             used_ids: Arc::default(),
+            definitions: Arc::default(),
             progress: Progress::default(),
             game: R::Scene::default(),
         }
@@ -86,6 +91,15 @@ impl<R: Ruleset> State<R> {
 
     pub fn combatants(&self) -> impl Iterator<Item = &Combatant<R>> + Clone {
         self.roster.iter().map(|combatant| &**combatant)
+    }
+
+    /// Has a newcomer share its sheet with the latest copy of the same character, if they are alike.
+    pub fn share_sheet(&self, combatant: &mut Arc<Combatant<R>>) {
+        let character = &combatant.profile.character;
+        let copy = self.roster.iter().rfind(|other| other.profile.character == *character);
+        if let Some(copy) = copy.filter(|copy| copy.sheet == combatant.sheet) {
+            Arc::make_mut(combatant).sheet = copy.sheet.clone();
+        }
     }
 
     /// Everyone who passes `test`, in the order of turns.
@@ -122,6 +136,11 @@ impl<R: Ruleset> State<R> {
     /// Whether `combatant` has a turn to come in this round.
     pub fn is_waiting(&self, combatant: &Combatant<R>) -> bool {
         self.progress.to_act.contains(&combatant.id) && R::takes_turns(combatant)
+    }
+
+    /// Whether `id` has a turn in this round that has yet to start, able to take it or not.
+    pub fn has_turn_to_come(&self, id: &Id) -> bool {
+        self.progress.to_act.contains(id) && self.progress.current.as_ref() != Some(id)
     }
 
     /// The ids that may take a turn now.

@@ -2,8 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::Effort;
-use crate::engine::primitives::Die;
+use crate::engine::primitives::{Die, Effort};
 
 /// One member of a class of faces, and the chance of the whole class.
 pub(super) struct Class {
@@ -16,11 +15,11 @@ pub(super) struct Class {
 pub(super) fn classes(
     dice: &[Die],
     class_of: impl Fn(&[u8]) -> Vec<i32>,
-    effort: &mut Effort,
+    effort: Effort,
 ) -> Option<Vec<Class>> {
     let mut found = vec![Class { faces: Vec::new(), chance: 1.0 }];
     for (index, die) in dice.iter().enumerate() {
-        effort.spend(found.len() * usize::from(die.sides) * (1 + index / 16))?;
+        effort.charge(found.len() * usize::from(die.sides) * (8 + index / 2)).ok()?;
         let mut longer: IndexMap<Vec<i32>, Class> = IndexMap::new();
         for Class { mut faces, chance } in found {
             for face in 1..=die.sides {

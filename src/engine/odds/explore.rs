@@ -5,13 +5,13 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::{
-    Effort, Forecast,
+    Forecast,
     classes::{Class, classes},
     ledger::Ledger,
 };
 use crate::engine::{
     model::{Action, Agent, Answer, Asks, Fight, State, Throw, Wait},
-    primitives::{DiceCursor, RollRequest, Seed, Thrown},
+    primitives::{DiceCursor, Effort, RollRequest, Seed, Thrown},
     resolve::Cx,
     ruleset::Ruleset,
     visibility::Caller,
@@ -19,8 +19,8 @@ use crate::engine::{
 
 /// The dice of trials, which have nothing to do with those of any encounter.
 const TRIAL_SEED: Seed = Seed([0x5a; 32]);
-/// The effort of one step, apart from its combatants.
-const STEP: usize = 8;
+const COPY: usize = 100;
+
 /// The fewest steps that lead from one roll to the next, or to the end.
 const LEAST_STEPS: usize = 2;
 
@@ -40,12 +40,12 @@ enum Reached {
 
 pub(super) struct Explorer<'a, R: Ruleset> {
     forecast: &'a Forecast<'a, R>,
-    effort: &'a mut Effort,
+    effort: Effort<'a>,
     pub ledger: Ledger<R>,
 }
 
 impl<'a, R: Ruleset> Explorer<'a, R> {
-    pub fn new(forecast: &'a Forecast<'a, R>, effort: &'a mut Effort) -> Self {
+    pub fn new(forecast: &'a Forecast<'a, R>, effort: Effort<'a>) -> Self {
         Self { forecast, effort, ledger: Ledger::default() }
     }
 
@@ -57,11 +57,11 @@ impl<'a, R: Ruleset> Explorer<'a, R> {
                 let rolls = self.ways_to_fall(&branch.fight)?;
                 let ways = rolls.iter().map(Vec::len).try_fold(1, usize::checked_mul)?;
                 // Giving up early leaves the effort to others, when the end is plainly out of reach.
-                let least = (count - index) * LEAST_STEPS * step_effort(&branch.fight);
-                (ways.checked_mul(least)? <= self.effort.0).then_some(())?;
+                let least = (count - index) * LEAST_STEPS * branch.fight.state.step_effort();
+                (ways.checked_mul(least)? as u64 <= self.effort.left()).then_some(())?;
                 for way in 0..ways {
                     if let Some(fork) = self.go_on(branch.fork(&rolls, way), |_| Some(()))? {
-                        next.join(fork)?;
+                        next.join(fork, self.effort)?;
                     }
                 }
             }
@@ -82,7 +82,7 @@ impl<'a, R: Ruleset> Explorer<'a, R> {
 
     fn submit(&mut self, chance: f64) -> Option<Option<Branch<R>>> {
         let Forecast { fight, submission, caller, .. } = *self.forecast;
-        let accepted = fight.judge(submission, caller).ok()?;
+        let accepted = fight.judge(submission, Caller { effort: self.effort, ..caller }).ok()?;
         self.go_on(Branch { fight: fight.clone(), checks: Vec::new(), chance }, |cx| {
             // The ledger tells the submission from what is assumed by who gave it.
             cx.by = Agent::Player;
@@ -111,10 +111,12 @@ impl<'a, R: Ruleset> Explorer<'a, R> {
         first: impl FnOnce(&mut Cx<R>) -> Option<()>,
     ) -> Option<Option<Branch<R>>> {
         branch.fight.version = branch.fight.version.saturating_add(1);
-        let limits = self.forecast.caller.limits;
-        let mut cx = Cx::new(&mut branch.fight, TRIAL_SEED, limits, Agent::Rules);
+        // For the copy that made this branch.
+        self.effort.spend(COPY + 4 * branch.fight.state.roster.len());
+        let mut cx = Cx::new(&mut branch.fight, TRIAL_SEED, self.effort, Agent::Rules);
+        cx.is_stored = false;
         first(&mut cx)?;
-        let reached = self.run(&mut cx)?;
+        let reached = self.run(&mut cx).filter(|_| !self.effort.is_spent())?;
         for event in &cx.events {
             self.ledger.note(event, branch.chance, &mut branch.checks);
         }
@@ -130,7 +132,7 @@ impl<'a, R: Ruleset> Explorer<'a, R> {
     /// The engine's own loop, but for stopping before dice are drawn and before the next turn.
     fn run(&mut self, cx: &mut Cx<R>) -> Option<Reached> {
         loop {
-            self.effort.spend(step_effort(cx.fight)).filter(|()| cx.fault.is_none())?;
+            self.effort.charge(cx.state().step_effort()).ok().filter(|()| cx.fault.is_none())?;
             if cx.open_moment() {
                 continue;
             }
@@ -151,7 +153,7 @@ impl<'a, R: Ruleset> Explorer<'a, R> {
 
     /// Answers the prompt that the fight is waiting on.
     fn answer(&mut self, cx: &mut Cx<R>) -> Option<()> {
-        let (fight, gm) = (&*cx.fight, Caller::gm(cx.limits));
+        let (fight, gm) = (&*cx.fight, Caller::gm(cx.effort));
         let prompt = *fight.pending.prompts().first()?;
         let key = prompt.key;
         let Asks::Answer(actor, _) = prompt.asks else {
@@ -165,10 +167,6 @@ impl<'a, R: Ruleset> Explorer<'a, R> {
         cx.answer(key, Answer { action, faces: None, by: Agent::Rules, forced: false });
         Some(())
     }
-}
-
-fn step_effort<R: Ruleset>(fight: &Fight<R>) -> usize {
-    STEP + fight.state.roster.len()
 }
 
 impl<R: Ruleset> Branch<R> {
@@ -213,11 +211,13 @@ impl<R: Ruleset> Fight<R> {
 struct Junction<R: Ruleset>(IndexMap<Vec<u8>, Vec<Branch<R>>>);
 
 impl<R: Ruleset> Junction<R> {
-    fn join(&mut self, mut branch: Branch<R>) -> Option<()> {
+    fn join(&mut self, mut branch: Branch<R>, effort: Effort) -> Option<()> {
         // Closed offers only explain refusals, and would keep like branches apart.
         branch.fight.pending.closed.clear();
         let key = serde_json::to_vec(&(&branch.fight.pending, &branch.checks)).ok()?;
+        effort.spend(key.len() / 2);
         let alike = self.0.entry(key).or_default();
+        effort.spend(alike.len() * (4 + branch.fight.state.roster.len()));
         match alike.iter_mut().find(|other| is_same(&other.fight.state, &branch.fight.state)) {
             Some(same) => same.chance += branch.chance,
             None => alike.push(branch),
@@ -232,6 +232,12 @@ fn is_same<R: Ruleset>(one: &State<R>, other: &State<R>) -> bool {
     pairs.clone().all(|(one, other)| Arc::ptr_eq(one, other) || one.pools == other.pools)
         && pairs.all(|(one, other)| Arc::ptr_eq(one, other) || one == other)
         && one.roster.len() == other.roster.len()
+        && one.definitions.len() == other.definitions.len()
+        && one
+            .definitions
+            .iter()
+            .zip(&*other.definitions)
+            .all(|(one, other)| Arc::ptr_eq(one, other) || one == other)
         && one.progress == other.progress
         && one.game == other.game
 }

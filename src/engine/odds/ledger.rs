@@ -194,8 +194,20 @@ impl<R: Ruleset> Ledger<R> {
             });
         };
         seen.dice.take_if(|first| !first.iter().cloned().eq(dice()));
-        seen.modifiers.retain(|term| roll.modifiers.contains(term));
-        seen.pool.retain(|term| roll.pool.contains(term));
-        seen.difficulty.retain(|term| roll.difficulty.contains(term));
+        for (common, terms) in [
+            (&mut seen.modifiers, &roll.modifiers),
+            (&mut seen.pool, &roll.pool),
+            (&mut seen.difficulty, &roll.difficulty),
+        ] {
+            // Going on from the last match keeps long lists, which are mostly alike, from being searched over and over.
+            let mut next = 0;
+            common.retain(|term| {
+                let mut places = (next..terms.len()).chain(0..next);
+                places
+                    .find(|place| terms[*place] == *term)
+                    .inspect(|place| next = place + 1)
+                    .is_some()
+            });
+        }
     }
 }

@@ -14,7 +14,7 @@ use self::explore::Explorer;
 use crate::engine::{
     judge::Submission,
     model::{Action, Fight},
-    primitives::Id,
+    primitives::{Effort, Id},
     ruleset::Ruleset,
     visibility::Caller,
 };
@@ -28,29 +28,16 @@ pub struct Forecast<'a, R: Ruleset> {
     pub stance: Option<(&'a Id, &'a Action<R>)>,
 }
 
-/// The work that is left to a forecast. It is counted and not timed, so that the same fight always
-/// gets the same answer. A step of the engine costs a few units, and one more for each combatant.
-#[derive(Clone, Copy, Debug)]
-pub struct Effort(pub usize);
-
-impl Effort {
-    fn spend(&mut self, work: usize) -> Option<()> {
-        let left = self.0.checked_sub(work);
-        self.0 = left.unwrap_or(0);
-        left.map(drop)
-    }
-}
-
 impl<R: Ruleset> Forecast<'_, R> {
     /// Follows every way that the dice can fall, unless that takes more than `effort`.
-    pub fn exact(&self, effort: &mut Effort) -> Option<Ledger<R>> {
+    pub fn exact(&self, effort: Effort) -> Option<Ledger<R>> {
         let mut explorer = Explorer::new(self, effort);
         explorer.follow_all()?;
         Some(explorer.ledger)
     }
 
     /// Follows `trials` of them, at random.
-    pub fn sampled(&self, trials: u32, effort: &mut Effort) -> Option<Ledger<R>> {
+    pub fn sampled(&self, trials: u32, effort: Effort) -> Option<Ledger<R>> {
         let mut explorer = Explorer::new(self, effort);
         (0..trials).try_for_each(|trial| explorer.follow_one(trial, 1.0 / f64::from(trials)))?;
         Some(explorer.ledger)

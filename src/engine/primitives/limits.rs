@@ -1,8 +1,9 @@
 //! The server's bounds on one encounter.
 
-use serde_json::Value;
-
-use super::refusal::{Code, Refusal, refusal};
+use super::{
+    metadata::Metadata,
+    refusal::{Code, Refusal, refusal},
+};
 
 /// The server's bounds on one encounter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,8 +19,12 @@ pub struct Limits {
     /// Dice in one roll.
     pub dice: usize,
     /// Actions that standing orders take in one submission, after which they give way to prompts.
-    /// Also automatic moves in a row, after which the fight pauses.
+    /// Also automatic moves and timeouts in a row, after which the fight pauses.
     pub automatic_steps: usize,
+    /// The [`Effort`](super::Effort) of one request.
+    pub effort: usize,
+    /// Bytes of JSON in an encounter's settings, map and combatants.
+    pub encounter_bytes: usize,
 }
 
 impl Limits {
@@ -30,6 +35,8 @@ impl Limits {
         metadata_bytes: 16 * 1024,
         dice: 100,
         automatic_steps: 1000,
+        effort: 60_000_000,
+        encounter_bytes: 16 << 20,
     };
 }
 
@@ -44,14 +51,14 @@ impl Limits {
     pub fn validate_name_and_metadata(
         &self,
         name: &str,
-        metadata: Option<&Value>,
+        metadata: Option<&Metadata>,
     ) -> Result<(), Refusal> {
         if name.trim().is_empty() {
             return Err(refusal!(Code::INVALID, "A name cannot be empty.").at("/name"));
         }
         Refusal::within("characters in a name", name.chars().count(), self.name_length)
             .map_err(|r| r.at("/name"))?;
-        let size = metadata.map_or(0, |metadata| metadata.to_string().len());
+        let size = metadata.map_or(0, |metadata| metadata.json().len());
         Refusal::within("bytes of metadata", size, self.metadata_bytes)
             .map_err(|refusal| refusal.at("/metadata"))
     }

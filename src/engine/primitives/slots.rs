@@ -1,16 +1,18 @@
 //! The places in a request or an answer that each game fills with a type of its own.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Deserializer, Serialize, de::DeserializeOwned};
 use serde_json::{Value, value::RawValue};
 use utoipa::ToSchema;
 
 use super::refusal::{Code, Refusal, refusal};
 
-/// JSON that has come in, or that is ready to go out.
+/// JSON that has come in, which its copies share, or that is ready to go out.
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
 enum Json {
-    Parsed(Value),
+    Parsed(Arc<Value>),
     Written(Box<RawValue>),
 }
 
@@ -26,19 +28,21 @@ impl PartialEq for Json {
 
 impl<'de> Deserialize<'de> for Json {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Value::deserialize(deserializer).map(Self::Parsed)
+        Value::deserialize(deserializer).map(|value| Self::Parsed(value.into()))
     }
 }
 
 impl Json {
     fn write(value: &impl Serialize) -> Self {
-        serde_json::value::to_raw_value(value).map_or(Self::Parsed(Value::Null), Self::Written)
+        serde_json::value::to_raw_value(value).map_or(Self::Parsed(Arc::default()), Self::Written)
     }
 
     fn parse<T: DeserializeOwned>(&self) -> Result<T, Refusal> {
         let parsed = match self {
-            Self::Parsed(value) => T::deserialize(value),
-            Self::Written(text) => serde_json::from_str(text.get()),
+            Self::Parsed(value) => T::deserialize(&**value),
+            Self::Written(text) => {
+                serde_json::from_str::<Value>(text.get()).and_then(|value| T::deserialize(&value))
+            }
         };
         parsed.map_err(|error| refusal!(Code::INVALID, "{cause}", cause = &*error.to_string()))
     }

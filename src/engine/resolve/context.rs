@@ -5,15 +5,22 @@ use crate::engine::{
         Agent, Closed, Combatant, CoreEvent, Event, Fight, HowClosed, Pending, Pool, PromptKey,
         StackItem, State, Task, Trigger, Verdict, Wait,
     },
-    primitives::{Condition, Id, Limits, Modifier, Name, Refusal, Roll, Seed},
+    primitives::{Condition, Effort, Id, Limits, Modifier, Name, Refusal, Roll, Seed, json_length},
     ruleset::Ruleset,
 };
+
+const SHALLOW_STACK: usize = 8;
 
 pub struct Cx<'a, R: Ruleset> {
     pub(in crate::engine) fight: &'a mut Fight<R>,
     pub(in crate::engine) events: Vec<Event<R>>,
     pub(in crate::engine) seed: Seed,
     pub(in crate::engine) limits: &'a Limits,
+    pub(in crate::engine) effort: Effort<'a>,
+    /// Whether its events are stored, and so are charged for their size.
+    pub(in crate::engine) is_stored: bool,
+    /// Whether the log has said that effort ran low.
+    is_cut_short: bool,
     /// The stack item whose frame is lent to the game, while one is.
     pub(super) running: Option<usize>,
     pub(super) prompts_opened: u32,
@@ -34,7 +41,7 @@ impl<'a, R: Ruleset> Cx<'a, R> {
     pub(in crate::engine) fn new(
         fight: &'a mut Fight<R>,
         seed: Seed,
-        limits: &'a Limits,
+        effort: Effort<'a>,
         by: Agent,
     ) -> Self {
         let (events, running, prompts_opened, standing_orders_followed, offers_fresh, fault) =
@@ -44,7 +51,10 @@ impl<'a, R: Ruleset> Cx<'a, R> {
             fight,
             events,
             seed,
-            limits,
+            limits: effort.limits(),
+            effort,
+            is_stored: true,
+            is_cut_short: false,
             running,
             prompts_opened,
             by,
@@ -60,6 +70,7 @@ impl<'a, R: Ruleset> Cx<'a, R> {
     }
 
     pub fn get(&self, id: &Id) -> Option<&Combatant<R>> {
+        self.effort.spend(self.fight.state.lookup_effort());
         self.fight.state.get(id)
     }
 
@@ -73,6 +84,9 @@ impl<'a, R: Ruleset> Cx<'a, R> {
     }
 
     pub(in crate::engine) fn record(&mut self, event: Event<R>) {
+        let (base, detail) =
+            if self.is_stored { (Effort::EVENT, Effort::DETAIL) } else { (Effort::STEP, 4) };
+        self.effort.spend(base + event.details() * detail + self.state().lookup_effort());
         match self.fight.state.apply(&event) {
             Ok(()) => self.events.push(event),
             Err(fault) => drop(self.fault.get_or_insert(fault)),
@@ -86,6 +100,16 @@ impl<'a, R: Ruleset> Cx<'a, R> {
     pub(in crate::engine) fn new_prompt(&mut self) -> PromptKey {
         self.prompts_opened += 1;
         PromptKey(self.fight.version, self.prompts_opened)
+    }
+
+    /// Whether so much work has been done that triggered actions and house effects are now dropped.
+    /// The first time, the log says so.
+    pub(super) fn must_cut_short(&mut self) -> bool {
+        let is_low = self.effort.is_low();
+        if is_low && !std::mem::replace(&mut self.is_cut_short, true) {
+            self.core(CoreEvent::EffortLimitReached {});
+        }
+        is_low
     }
 
     // Pools, conditions and modifiers. Each does nothing to someone who has left.
@@ -116,6 +140,7 @@ impl<'a, R: Ruleset> Cx<'a, R> {
     /// Brings the maximums of `id`'s pools into line with its sheet and conditions.
     pub fn refit(&mut self, id: &Id, cause: &str) {
         let Some(combatant) = self.get(id) else { return };
+        self.effort.spend(Effort::STEP + 4 * combatant.conditions.len());
         let fitted = R::pools(&combatant.sheet, &combatant.conditions).into_iter();
         let changed = fitted.filter_map(|fit| {
             let old = combatant.pool(&fit.name).filter(|old| old.max != fit.max)?;
@@ -127,26 +152,12 @@ impl<'a, R: Ruleset> Cx<'a, R> {
         }
     }
 
-    /// Adds a condition, in place of one of that name (and source, if it is `per_source`).
-    pub fn add_condition(&mut self, id: &Id, condition: Condition) {
-        if self.get(id).is_none_or(|combatant| combatant.conditions.contains(&condition)) {
-            return;
-        }
-        let name = condition.name.clone();
-        if !R::CATALOG.conditions.iter().any(|info| name == info.name && info.per_source) {
-            self.end_conditions(id, "replaced", |held| {
-                held.name == name && held.source != condition.source
-            });
-        }
-        self.core(CoreEvent::ConditionSet { combatant: id.clone(), condition });
-        self.refit(id, &name);
-    }
-
     pub fn end_condition(&mut self, id: &Id, name: &str, cause: &str) {
         self.end_conditions(id, cause, |condition| condition.name == name);
     }
 
     pub fn end_conditions(&mut self, id: &Id, cause: &str, test: impl Fn(&Condition) -> bool) {
+        self.effort.spend(self.get(id).map_or(0, |bearer| bearer.conditions.len()));
         let held = self.get(id).into_iter().flat_map(|combatant| &combatant.conditions);
         for Condition { name, source, .. } in held.filter(|c| test(c)).cloned().collect::<Vec<_>>()
         {
@@ -172,6 +183,7 @@ impl<'a, R: Ruleset> Cx<'a, R> {
         let used: Vec<_> = used.cloned().collect();
         self.core(CoreEvent::Rolled { combatant: id.clone(), roll });
         for modifier in used {
+            self.effort.spend(self.get(id).map_or(0, |bearer| bearer.modifiers.len()));
             let combatant = id.clone();
             self.core(match modifier.uses.filter(|uses| *uses > 1) {
                 Some(uses) => CoreEvent::ModifierSet {
@@ -262,6 +274,10 @@ impl<'a, R: Ruleset> Cx<'a, R> {
 
     pub(super) fn begin(&mut self, task: Task<R>, trigger: Option<Trigger>) {
         let root = self.fight.pending.stack.len();
+        // A shallow stack is small whatever it holds, and the next command is charged for it.
+        if root >= SHALLOW_STACK && self.is_stored {
+            self.effort.spend(json_length(&task) * Effort::PENDING_BYTE);
+        }
         self.pending().stack.push(StackItem { task, root, trigger, wait: Wait::Nothing });
     }
 }
@@ -287,6 +303,9 @@ impl<R: Ruleset> Cx<'_, R> {
     pub(in crate::engine) fn set_hidden(&mut self, id: &Id, hidden: bool) {
         if self.get(id).is_some_and(|combatant| combatant.profile.hidden != hidden) {
             let combatant = id.clone();
+            if !hidden {
+                self.number_revealed(id);
+            }
             self.core(if hidden {
                 CoreEvent::Hidden { combatant }
             } else {

@@ -94,7 +94,7 @@ impl<R: Ruleset> Cx<'_, R> {
             actions,
             how,
         });
-        if passed && self.fight.plan_default(depth, &actor, self.limits).is_none() {
+        if passed && self.fight.plan_default(depth, &actor, self.effort).is_none() {
             self.pending().take_offer(depth, index);
             self.core(CoreEvent::Passed { combatant: actor, kind, by });
         } else if waits {

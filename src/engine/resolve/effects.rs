@@ -40,7 +40,9 @@ impl<R: Ruleset> Cx<'_, R> {
 
     pub(super) fn step_house(&mut self, frame: &mut HouseFrame, input: Input) -> Next<R> {
         match frame {
-            HouseFrame::Effects(pending_effects) if pending_effects.effects.is_empty() => {
+            HouseFrame::Effects(pending_effects)
+                if pending_effects.effects.is_empty() || self.must_cut_short() =>
+            {
                 R::reconcile(self);
                 Next::Done
             }
@@ -110,6 +112,7 @@ impl<R: Ruleset> Cx<'_, R> {
                 let is_custom = |name: &Name| {
                     self.state().custom_actions(self.get(id)?).find(|rule| rule.id == *name)
                 };
+                self.effort.spend(actions.len() * (1 + self.state().rules_effort(self.get(id)?)));
                 let (custom, built_in) =
                     actions.into_iter().partition(|name| is_custom(name).is_some());
                 let provoker = pending_effects
@@ -133,6 +136,7 @@ impl<R: Ruleset> Cx<'_, R> {
     /// What custom pools and conditions do as `id`'s turn starts.
     pub(super) fn house_upkeep(&mut self, id: &Id) {
         let Some(owner) = self.get(id) else { return };
+        self.effort.spend(self.state().combatant_effort(owner));
         let pools = self.state().custom_pools(owner);
         let refills: Vec<_> =
             pools.filter_map(|pool| Some((pool.id.clone(), pool.each_turn?))).collect();
@@ -150,6 +154,10 @@ impl<R: Ruleset> Cx<'_, R> {
         for (pool, amount) in refills {
             self.adjust(id, &pool, amount, "upkeep");
         }
-        upkeep.into_iter().rev().for_each(|pending_effects| self.take_effect(pending_effects));
+        for effects in upkeep.into_iter().rev() {
+            if !self.must_cut_short() {
+                self.take_effect(effects);
+            }
+        }
     }
 }

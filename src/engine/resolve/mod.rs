@@ -1,8 +1,10 @@
 //! Carrying out what has been judged legal: frames, dice, windows, effects and turns.
 
+mod conditions;
 mod context;
 mod declare;
 mod effects;
+mod naming;
 mod rolls;
 mod run;
 mod standing_orders;

@@ -8,28 +8,21 @@ use crate::engine::{
         Closed, CoreEvent, Event, HouseFrame, HowClosed, Input, Next, StackItem, Status, Task,
         Throw, Trigger, Wait,
     },
-    primitives::{Code, Refusal, refusal},
+    primitives::{Code, Refusal},
     ruleset::Ruleset,
 };
 
-/// Far more than the longest chain that the settings allow. Only a fault in the rules reaches it.
-const MOST_STEPS: usize = 200_000;
-
 impl<R: Ruleset> Cx<'_, R> {
     pub(in crate::engine) fn run(&mut self) -> Result<(), Refusal> {
-        for _ in 0..MOST_STEPS {
+        loop {
+            self.effort.charge(self.state().step_effort())?;
             if let Some(fault) = self.fault.take() {
                 return Err(Refusal { code: Code::INTERNAL, ..fault });
             }
             if !self.step() && !self.review_offers() && self.fault.is_none() {
-                return Ok(());
+                return self.effort.must_remain();
             }
         }
-        Err(refusal!(
-            Code::INTERNAL,
-            "The rules did not come to rest in {steps} steps.",
-            steps = MOST_STEPS
-        ))
     }
 
     /// Takes one step, and says whether there was one to take.

@@ -4,7 +4,7 @@ use super::context::Cx;
 use crate::engine::{
     model::{COST, Combatant, CoreEvent, HouseFrame, Invitation, Moment, Status, Task, Trigger},
     primitives::{Id, Name},
-    rules::{CustomAction, CustomTrigger, Happening},
+    rules::{CustomAction, CustomTrigger, Happening, HouseRules},
     ruleset::Ruleset,
 };
 
@@ -36,9 +36,11 @@ impl<R: Ruleset> Cx<'_, R> {
         };
         let awaited = |rule: &CustomAction| matches!(rule.trigger, Some(CustomTrigger::Event { event: own, .. }) if own == event);
         let state = self.state();
-        if state.progress.status == Status::Active
-            && state.all_house_rules().any(|rules| rules.actions.iter().any(awaited))
-        {
+        let awaits = |rules: &HouseRules| {
+            self.effort.spend(1 + rules.actions.len() / 2);
+            rules.actions.iter().any(awaited)
+        };
+        if state.progress.status == Status::Active && state.all_house_rules().any(awaits) {
             self.pending().moments.push(Moment {
                 event,
                 subject: subject.clone(),
@@ -51,6 +53,10 @@ impl<R: Ruleset> Cx<'_, R> {
     /// the earliest first.
     pub(in crate::engine) fn open_moment(&mut self) -> bool {
         let Some(moment) = self.pending().moments.pop() else { return false };
+        if self.must_cut_short() {
+            self.pending().moments.clear();
+            return true;
+        }
         let Some(subject) = self.get(&moment.subject) else { return true };
         let invitations =
             self.invite(|owner, rule| rule.awaits(owner, subject, &moment), Some(&subject.id));
@@ -81,6 +87,7 @@ impl<R: Ruleset> Cx<'_, R> {
     ) -> Vec<(Id, Invitation)> {
         let state = self.state();
         let invite = |owner: &Combatant<R>| {
+            self.effort.spend(4 + 3 * state.rules_effort(owner));
             (
                 owner.id.clone(),
                 Invitation::to(

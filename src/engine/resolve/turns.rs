@@ -120,6 +120,7 @@ impl<R: Ruleset> Cx<'_, R> {
             self.end_fight();
             return false;
         }
+        self.retime_durations();
         self.advance_turn()
     }
 

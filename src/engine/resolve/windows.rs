@@ -10,7 +10,7 @@ use crate::engine::{
         Action, Agent, Answer, Asks, Closed, CoreEvent, HowClosed, Offer, Reply, Taken, Task, Wait,
         Window,
     },
-    primitives::{Id, Name},
+    primitives::{Effort, Id, Name},
     ruleset::Ruleset,
     visibility::Caller,
 };
@@ -21,8 +21,11 @@ impl<R: Ruleset> Cx<'_, R> {
             depth,
             Wait::Answers { window: window.clone(), offers: Vec::new(), taken: Vec::new() },
         );
+        if R::CATALOG.is_triggered(&window.kind) && self.must_cut_short() {
+            return;
+        }
         let mut asked = Vec::new();
-        for actor in window.who.iter().cloned().chain(self.fight.invited(depth)) {
+        for actor in window.who.iter().cloned().chain(self.fight.invited(depth, self.effort)) {
             if asked.contains(&actor) {
                 continue;
             }
@@ -36,12 +39,15 @@ impl<R: Ruleset> Cx<'_, R> {
     }
 
     fn make_offer(&mut self, depth: usize, window: &Window, actor: &Id) -> Option<Offer<R>> {
-        let default = self.fight.plan_default(depth, actor, self.limits).map(|(action, _)| action);
-        let legal = self.fight.list_answers(depth, actor, Caller::gm(self.limits), true).legal;
+        let default = self.fight.plan_default(depth, actor, self.effort).map(|(action, _)| action);
+        let legal = self.fight.list_answers(depth, actor, Caller::gm(self.effort), true).legal;
         let mut actions: Vec<_> = legal.iter().map(|answer| answer.action.name()).collect();
         actions.dedup();
+        if self.is_stored {
+            self.effort.spend(actions.len() * Effort::DETAIL);
+        }
         let has_choice = legal.iter().any(|answer| Some(&answer.action) != default.as_ref());
-        if has_choice && self.chain_is_full(window) {
+        if has_choice && self.chain_is_full(&window.kind) {
             return None;
         }
         let instruction = match has_choice {
@@ -91,7 +97,9 @@ impl<R: Ruleset> Cx<'_, R> {
         legal: &[LegalAction<R>],
         default: Option<&Action<R>>,
     ) -> Option<Instruction<R>> {
-        let instruction = instruction(self.get(actor)?, window, legal, default);
+        let combatant = self.get(actor)?;
+        self.effort.spend(legal.len() * combatant.profile.standing_orders.len());
+        let instruction = instruction(combatant, window, legal, default);
         if !matches!(instruction, Instruction::Take(_)) {
             return Some(instruction);
         }
@@ -104,14 +112,14 @@ impl<R: Ruleset> Cx<'_, R> {
     }
 
     /// Whether the chain may take no more triggered actions. The first time, the log says so.
-    fn chain_is_full(&mut self, window: &Window) -> bool {
+    fn chain_is_full(&mut self, kind: &Name) -> bool {
         let (limit, triggered) =
             (self.state().table_settings().chain_limit, self.fight.pending.triggered);
-        if R::CATALOG.is_triggered(&window.kind) && triggered == limit {
+        if R::CATALOG.is_triggered(kind) && triggered == limit {
             self.pending().triggered = limit.saturating_add(1);
             self.core(CoreEvent::ChainLimitReached { limit });
         }
-        R::CATALOG.is_triggered(&window.kind) && triggered >= limit
+        R::CATALOG.is_triggered(kind) && (triggered >= limit || self.must_cut_short())
     }
 
     /// Resolves the next answer whose place has come, and says whether there was one.
@@ -143,9 +151,11 @@ impl<R: Ruleset> Cx<'_, R> {
         let mut chosen = None;
         if !action.is_pass() {
             let plan =
-                self.fight.plan_answer(depth, actor, &action, Caller::gm(self.limits), forced);
+                self.fight.plan_answer(depth, actor, &action, Caller::gm(self.effort), forced);
             match plan {
-                Ok(plan) if forced || !self.chain_is_full(window) => chosen = Some((action, plan)),
+                Ok(plan) if forced || !self.chain_is_full(&window.kind) => {
+                    chosen = Some((action, plan))
+                }
                 _ => {
                     self.lapse(None, actor, window.kind.clone(), offered, self.cause_at(depth));
                     (faces, by) = (None, Agent::Rules);
@@ -153,7 +163,7 @@ impl<R: Ruleset> Cx<'_, R> {
             }
         }
         let Some((action, plan)) =
-            chosen.or_else(|| self.fight.plan_default(depth, actor, self.limits))
+            chosen.or_else(|| self.fight.plan_default(depth, actor, self.effort))
         else {
             return;
         };
@@ -178,18 +188,23 @@ impl<R: Ruleset> Cx<'_, R> {
     /// Lapses the prompts that have no answer left, and says whether there were any.
     pub(in crate::engine) fn review_offers(&mut self) -> bool {
         let prompts = self.fight.pending.prompts();
+        self.effort.spend(4 * prompts.len());
         let stale = prompts
             .iter()
             .filter(|prompt| self.offers_fresh != Some((prompt.depth, self.events.len())));
         let offers = stale.filter_map(|prompt| match prompt.asks {
-            Asks::Answer(actor, window) => Some((prompt.key, actor.clone(), window.clone())),
+            Asks::Answer(actor, window) => Some((prompt.key, actor.clone(), window.kind.clone())),
             _ => None,
         });
         let mut lapsed = false;
-        for (key, actor, window) in offers.collect::<Vec<_>>() {
+        for (key, actor, kind) in offers.collect::<Vec<_>>() {
+            // An offer that has not been looked at stays open, and can always be passed.
+            if self.effort.is_low() {
+                break;
+            }
             let Some((depth, index)) = self.fight.pending.find_offer(key) else { continue };
-            let answers = self.fight.list_answers(depth, &actor, Caller::gm(self.limits), true);
-            if !answers.legal.is_empty() && !self.chain_is_full(&window) {
+            let answers = self.fight.list_answers(depth, &actor, Caller::gm(self.effort), true);
+            if self.effort.is_low() || !answers.legal.is_empty() && !self.chain_is_full(&kind) {
                 continue;
             }
             let actions = self
@@ -197,7 +212,7 @@ impl<R: Ruleset> Cx<'_, R> {
                 .take_offer(depth, index)
                 .map(|offer| offer.actions)
                 .unwrap_or_default();
-            self.lapse(Some(key), &actor, window.kind, actions, self.cause_at(depth));
+            self.lapse(Some(key), &actor, kind, actions, self.cause_at(depth));
             lapsed = true;
         }
         lapsed

@@ -23,6 +23,10 @@ pub struct HouseRules {
 }
 
 impl HouseRules {
+    pub fn condition(&self, name: &str) -> Option<&CustomCondition> {
+        self.conditions.iter().find(|rule| rule.id == name)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.actions.is_empty() && self.conditions.is_empty() && self.pools.is_empty()
     }
@@ -160,6 +164,25 @@ pub struct CustomCondition {
     /// What happens to its bearer as each of its turns starts. The rank is the degree.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub each_turn: Vec<Effect>,
+}
+
+impl CustomCondition {
+    /// A condition that does nothing.
+    pub fn marker(id: &Name) -> Self {
+        Self { id: id.clone(), modifiers: Vec::new(), forbids: Vec::new(), each_turn: Vec::new() }
+    }
+
+    /// How much it does at a rank, for telling the stronger of two doses.
+    pub fn potency(&self, rank: i32) -> i64 {
+        let modifiers = self.modifiers.iter().map(|modifier| i64::from(modifier.amount).abs());
+        let effects = self.each_turn.iter().map(|effect| match effect {
+            Effect::ChangePool { amount, per_degree, .. } => {
+                (i64::from(*amount) + i64::from(per_degree.unwrap_or(0)) * i64::from(rank)).abs()
+            }
+            _ => 1,
+        });
+        modifiers.chain(effects).chain(self.forbids.iter().map(|_| 1)).sum()
+    }
 }
 
 /// A pool of the table's own, such as mana or arrows.

@@ -33,6 +33,12 @@ pub trait Board<R: Ruleset = Self> {
         wanted: Option<Self::Position>,
     ) -> Result<Option<Self::Position>, Refusal>;
 
+    /// The places that [`reshape`](Self::reshape) would replace to make `new` of `old`. Where that does not
+    /// give `new`, the log holds the whole map.
+    fn changed_terrain(_old: &Self::Map, _new: &Self::Map) -> Vec<Self::Terrain> {
+        Vec::new()
+    }
+
     /// The map with some places replaced.
     fn reshape(map: Option<&Self::Map>, terrain: Vec<Self::Terrain>) -> Result<Self::Map, Refusal>;
 }

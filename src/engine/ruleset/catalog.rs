@@ -17,6 +17,8 @@ pub struct GameCatalog {
     pub turn_pools: &'static [&'static str],
     /// The pools whose loss is damage, unless it pays a cost.
     pub vitals: &'static [&'static str],
+    /// The pools that stand for a track of boxes. A new maximum keeps what is marked, not what is left.
+    pub tracks: &'static [&'static str],
     pub conditions: &'static [ConditionInfo],
     /// The kinds of its windows.
     pub prompts: &'static [PromptInfo],
@@ -40,6 +42,8 @@ pub struct GameCatalog {
     /// The answers that follow from what a player can see of a foe. A preview keeps quiet about any
     /// other, such as an ability or a prepared action.
     pub evident_answers: &'static [&'static str],
+    /// The checks whose target is picked by its numbers, and so is as secret as those.
+    pub secret_targets: &'static [&'static str],
 }
 
 impl GameCatalog {
@@ -118,11 +122,26 @@ pub struct ConditionInfo {
     /// Whether it ends when its source leaves the fight.
     #[serde(skip)]
     pub bound: bool,
+    /// Whether it holds only toward its source, and so is as secret as that is.
+    #[serde(skip)]
+    pub toward_source: bool,
+    /// Whether it keeps its bearer from acting.
+    #[serde(skip)]
+    pub disables: bool,
 }
 
 impl ConditionInfo {
     pub const fn new(name: &'static str, summary: &'static str) -> Self {
-        Self { name, summary, lasting: false, per_source: false, private: false, bound: false }
+        Self {
+            name,
+            summary,
+            lasting: false,
+            per_source: false,
+            private: false,
+            bound: false,
+            toward_source: false,
+            disables: false,
+        }
     }
 
     pub const fn lasting(self) -> Self {
@@ -135,6 +154,14 @@ impl ConditionInfo {
 
     pub const fn bound(self) -> Self {
         Self { bound: true, ..self }
+    }
+
+    pub const fn toward_source(self) -> Self {
+        Self { toward_source: true, ..self }
+    }
+
+    pub const fn disables(self) -> Self {
+        Self { disables: true, ..self }
     }
 
     pub const fn private(self) -> Self {

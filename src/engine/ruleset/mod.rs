@@ -93,6 +93,11 @@ pub trait Ruleset:
     /// the conditions change.
     fn pools(sheet: &Self::Sheet, conditions: &[Condition]) -> Vec<Pool>;
 
+    /// How much more [`Effort`] judging an action takes for all that this sheet lists.
+    fn sheet_effort(_sheet: &Self::Sheet) -> usize {
+        0
+    }
+
     /// Whether a combatant still counts for its side.
     fn is_standing(combatant: &Combatant<Self>) -> bool;
 

@@ -36,6 +36,11 @@ pub trait Turns<R: Ruleset = Self> {
         R::is_standing(combatant)
     }
 
+    /// In how many rounds the `count`th turn of a combatant's is to start; 0 is the present round.
+    fn rounds_until_turn(state: &State<R>, combatant: &Combatant<R>, count: u32) -> u32 {
+        count.saturating_sub(state.has_turn_to_come(&combatant.id).into())
+    }
+
     fn turn_started(_cx: &mut Cx<R>, _id: &Id) {}
 
     fn turn_ending(_cx: &mut Cx<R>, _id: &Id) {}

@@ -39,7 +39,7 @@ pub(in crate::engine) fn set_level(
             max = pool.max
         )));
     }
-    pool.value = value;
+    (pool.value, pool.unclamped) = (value, None);
     Ok(())
 }
 
@@ -52,7 +52,16 @@ impl<R: Ruleset> State<R> {
         old: Option<&Combatant<R>>,
         limits: &Limits,
     ) -> Result<Combatant<R>, Refusal> {
-        let StatedCombatant { name, side, mut sheet, pools, conditions, profile, .. } = stated;
+        let StatedCombatant {
+            name,
+            side,
+            mut sheet,
+            pools,
+            carried_pools,
+            conditions,
+            profile,
+            ..
+        } = stated;
         limits.validate_name_and_metadata(&name, profile.metadata.as_ref())?;
         let notes = profile.notes.as_deref().unwrap_or_default();
         Refusal::within("bytes in a note", notes.len(), limits.metadata_bytes)
@@ -61,11 +70,13 @@ impl<R: Ruleset> State<R> {
             R::complete_sheet(&mut sheet, self.settings())
                 .map_err(|refusal| refusal.at("/sheet"))?;
         }
-        let (profile, sheet) = (Arc::new(profile), Arc::new(sheet));
+        let unchanged = old.map(|old| &old.sheet).filter(|old| ***old == sheet);
+        let (profile, sheet) =
+            (Arc::new(profile), unchanged.cloned().unwrap_or_else(|| Arc::new(sheet)));
         let mut combatant = match old {
             Some(old) => Combatant { id, name, side, profile, sheet, conditions, ..old.clone() },
             None => {
-                let (pools, modifiers, position, game) = Default::default();
+                let (pools, meanings, modifiers, position, game) = Default::default();
                 Combatant {
                     id,
                     name,
@@ -74,36 +85,57 @@ impl<R: Ruleset> State<R> {
                     sheet,
                     pools,
                     conditions,
+                    meanings,
                     modifiers,
                     position,
                     game,
                 }
             }
         };
-        combatant.pools = self.refitted_pools(&combatant);
+        let held = &combatant.conditions;
+        combatant.meanings.retain(|name, _| held.iter().any(|held| held.name == *name));
+        combatant.pools = self.refitted_pools(&combatant, old.map_or(held, |old| &old.conditions));
+        for (name, value) in carried_pools {
+            if let Some(pool) = combatant.pools.iter_mut().find(|pool| pool.name == name) {
+                pool.value = value.clamp(0, pool.max);
+            }
+        }
         pools.iter().try_for_each(|(name, value, max)| {
             set_level(&mut combatant.pools, name, *value, *max)
         })?;
         Ok(combatant)
     }
 
-    /// The pools that a combatant's sheet and the house rules give it. Those that it has keep what
-    /// is left in them, and a full one stays full.
-    pub(in crate::engine) fn refitted_pools(&self, combatant: &Combatant<R>) -> Vec<Pool> {
+    /// The pools that a combatant's sheet and the house rules give it. A new maximum neither heals nor wounds:
+    /// a pool keeps what is left in it, a track keeps what is marked, and only a full one stays full.
+    pub(in crate::engine) fn refitted_pools(
+        &self,
+        combatant: &Combatant<R>,
+        old_conditions: &[Condition],
+    ) -> Vec<Pool> {
         let mut pools = R::pools(&combatant.sheet, &combatant.conditions);
-        for rule in self.custom_pools(combatant) {
-            pools.push(Pool {
-                name: rule.id.clone(),
-                value: rule.start.unwrap_or(rule.max),
-                max: rule.max,
-            });
-        }
+        pools.extend(self.custom_pools(combatant).map(|rule| Pool {
+            value: rule.start.unwrap_or(rule.max),
+            ..Pool::full(&rule.id, rule.max)
+        }));
+        // A condition that comes or goes moves a maximum and nothing else, as it does in play.
+        let by_sheet = R::pools(&combatant.sheet, old_conditions);
         for pool in &mut pools {
-            let stays_full =
-                |old: &&Pool| old.value == old.max && old.max != pool.max && pool.value == pool.max;
-            if let Some(old) = combatant.pool(&pool.name).filter(|old| !stays_full(old)) {
-                pool.value = old.value.min(pool.max);
-            }
+            let Some(old) = combatant.pool(&pool.name) else { continue };
+            let max =
+                by_sheet.iter().find(|own| own.name == pool.name).map_or(pool.max, |own| own.max);
+            let had = old.unclamped.unwrap_or(old.value);
+            let was_full =
+                old.unclamped.is_none() && old.value == old.max && pool.value == pool.max;
+            let keeps_loss = was_full || R::CATALOG.tracks.contains(&&*pool.name);
+            let wanted =
+                if keeps_loss { had.saturating_add(max).saturating_sub(old.max) } else { had };
+            pool.value = wanted.min(pool.max).max(0);
+            pool.unclamped = if max == old.max {
+                old.unclamped
+            } else {
+                (wanted < 0 || !keeps_loss && wanted >= max).then_some(wanted)
+            };
         }
         pools
     }
@@ -115,12 +147,13 @@ impl<R: Ruleset> State<R> {
         old: Option<&Combatant<R>>,
         vocabulary: &Vocabulary<R>,
     ) -> Result<(), Refusal> {
-        if old.is_none_or(|old| old.sheet != combatant.sheet) {
+        if old.is_none_or(|old| R::house_rules(&old.sheet) != R::house_rules(&combatant.sheet)) {
             vocabulary
                 .validate_rules(R::house_rules(&combatant.sheet))
                 .map_err(|refusal| refusal.at("/sheet/house_rules"))?;
         }
-        for (index, condition) in combatant.conditions.iter().enumerate() {
+        let is_restated = old.is_none_or(|old| old.conditions != combatant.conditions);
+        for (index, condition) in combatant.conditions.iter().enumerate().filter(|_| is_restated) {
             let at = |refusal: Refusal| refusal.at(format_args!("/conditions/{index}"));
             if old.is_none_or(|old| !old.has(&condition.name)) {
                 vocabulary.condition(&condition.name).map_err(|refusal| at(refusal.at("/name")))?;
@@ -179,6 +212,8 @@ pub struct StatedCombatant<R: Ruleset> {
     pub position: Option<R::Position>,
     /// Each with its value and, if that was stated too, its maximum.
     pub pools: Vec<(Name, i32, Option<i32>)>,
+    /// What its character had left in pools that a table's settings gave it. This table may lack them.
+    pub carried_pools: Vec<(Name, i32)>,
     pub conditions: Vec<Condition>,
     pub profile: Profile,
 }

@@ -17,8 +17,14 @@ fn require(holds: bool, what: &str) -> Result<(), Refusal> {
 }
 
 impl<R: Ruleset> Fight<R> {
-    /// Skips whatever is shared with `before`, a state that has passed.
-    pub fn validate(&self, before: &State<R>, limits: &Limits) -> Result<(), Refusal> {
+    /// Skips whatever is shared with `before`, a state that has passed. The sheets that an undo brings back
+    /// are not held to today's settings, which may have changed since they joined.
+    pub fn validate(
+        &self,
+        before: &State<R>,
+        is_undo: bool,
+        limits: &Limits,
+    ) -> Result<(), Refusal> {
         let state = &self.state;
         if !Arc::ptr_eq(&state.config, &before.config) || self.version <= 1 {
             state.config.validate(None, limits)?;
@@ -27,7 +33,14 @@ impl<R: Ruleset> Fight<R> {
         let ids: BTreeSet<_> = state.combatants().map(|combatant| &combatant.id).collect();
         require(ids.len() == state.roster.len(), "two combatants share an id")?;
         for combatant in state.combatants() {
-            state.validate_combatant(combatant, before.get(&combatant.id), limits)?;
+            let old = before.get(&combatant.id);
+            state.validate_combatant(combatant, old, limits)?;
+            let is_restated = |old: &Combatant<R>| {
+                !Arc::ptr_eq(&old.profile, &combatant.profile) && old.sheet != combatant.sheet
+            };
+            if !is_undo && old.is_none_or(is_restated) {
+                R::complete_sheet(&mut (*combatant.sheet).clone(), state.settings())?;
+            }
         }
         let progress = &state.progress;
         let ordered = progress.order.len() == ids.len()
@@ -91,7 +104,6 @@ impl<R: Ruleset> State<R> {
             check_id(&combatant.id)?;
             limits
                 .validate_name_and_metadata(&combatant.name, combatant.profile.metadata.as_ref())?;
-            R::complete_sheet(&mut (*combatant.sheet).clone(), self.settings())?;
         }
         Ok(())
     }

@@ -2,8 +2,10 @@
 
 use std::marker::PhantomData;
 
+use indexmap::IndexSet;
+
 use crate::engine::{
-    model::{Combatant, HouseAction, State, is_common_type},
+    model::{Combatant, HouseAction, IMPROVISE, State, is_common_type},
     primitives::{Code, Cost, Modifier, Name, Refusal, pointer_token, refusal},
     rules::{
         CustomAction, CustomCondition, CustomTrigger, Effect, Happening, HouseCheck, HouseRules,
@@ -14,10 +16,10 @@ use crate::engine::{
 
 /// The names that a rule may use: the game's own, and all that the table and the sheets define.
 pub struct Vocabulary<R> {
-    pools: Vec<Name>,
-    conditions: Vec<Name>,
-    built_in: Vec<Name>,
-    custom: Vec<Name>,
+    pools: IndexSet<Name>,
+    conditions: IndexSet<Name>,
+    built_in: IndexSet<Name>,
+    custom: IndexSet<Name>,
     game: PhantomData<R>,
 }
 
@@ -50,7 +52,7 @@ fn field(path: &str, verdict: Result<(), Refusal>) -> Result<(), Refusal> {
     verdict.map_err(|refusal| refusal.at(path))
 }
 
-fn texts(names: &[Name]) -> impl Iterator<Item = &str> + Clone {
+fn texts(names: &IndexSet<Name>) -> impl Iterator<Item = &str> + Clone {
     names.iter().map(|name| &**name)
 }
 
@@ -92,7 +94,7 @@ impl<R: Ruleset> Vocabulary<R> {
                 .map(|condition| condition.name.into())
                 .collect(),
             built_in: (R::CATALOG.actions)().into_iter().map(|action| action.kind).collect(),
-            custom: vec!["improvise".into()],
+            custom: [IMPROVISE.into()].into(),
             game: PhantomData,
         };
         for rules in state.all_house_rules() {
@@ -106,15 +108,24 @@ impl<R: Ruleset> Vocabulary<R> {
     }
 
     pub(in crate::engine) fn condition(&self, name: &Name) -> Result<(), Refusal> {
-        one_of("condition", name, texts(&self.conditions))
+        if self.conditions.contains(name) {
+            return Ok(());
+        }
+        Err(Refusal::unknown("condition", name, texts(&self.conditions)))
     }
 
     fn pool(&self, name: &Name) -> Result<(), Refusal> {
-        one_of("pool", name, texts(&self.pools))
+        if self.pools.contains(name) {
+            return Ok(());
+        }
+        Err(Refusal::unknown("pool", name, texts(&self.pools)))
     }
 
     fn action(&self, name: &Name) -> Result<(), Refusal> {
-        one_of("action", name, texts(&self.built_in).chain(texts(&self.custom)))
+        if self.built_in.contains(name) || self.custom.contains(name) {
+            return Ok(());
+        }
+        Err(Refusal::unknown("action", name, texts(&self.built_in).chain(texts(&self.custom))))
     }
 
     pub(in crate::engine) fn validate_table(&self, state: &State<R>) -> Result<(), Refusal> {

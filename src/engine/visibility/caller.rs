@@ -1,6 +1,6 @@
 //! Who gives a command or reads a fight.
 
-use crate::engine::primitives::{Code, Id, Limits, Refusal, refusal};
+use crate::engine::primitives::{Code, Effort, Id, Limits, Refusal, refusal};
 
 /// A caller's place at the table.
 #[derive(Clone, Copy, Debug)]
@@ -28,11 +28,16 @@ impl Seat<'_> {
 pub struct Caller<'a> {
     pub seat: Seat<'a>,
     pub limits: &'a Limits,
+    pub effort: Effort<'a>,
 }
 
 impl<'a> Caller<'a> {
-    pub fn gm(limits: &'a Limits) -> Self {
-        Self { seat: Seat::Gm, limits }
+    pub fn new(seat: Seat<'a>, effort: Effort<'a>) -> Self {
+        Self { seat, limits: effort.limits(), effort }
+    }
+
+    pub fn gm(effort: Effort<'a>) -> Self {
+        Self::new(Seat::Gm, effort)
     }
 
     /// Refuses anyone but the GM, who alone may do `what`.

@@ -10,7 +10,7 @@ use crate::engine::{
 impl<R: Ruleset> Sight<'_, R> {
     pub fn condition(&self, bearer: &Id, condition: &Condition) -> Option<Condition> {
         let Condition { name, rank, source, until } = condition;
-        self.knows_condition(bearer, name, rank.is_some()).then(|| Condition {
+        self.knows_condition(bearer, name, source.as_ref(), rank.is_some()).then(|| Condition {
             name: name.clone(),
             rank: *rank,
             source: self.mask(source.as_ref()),
@@ -19,8 +19,12 @@ impl<R: Ruleset> Sight<'_, R> {
     }
 
     /// A private condition is one of a foe's numbers if it has a rank, and otherwise its secret.
-    fn knows_condition(&self, bearer: &Id, name: &str, ranked: bool) -> bool {
-        let private = R::CATALOG.conditions.iter().any(|info| info.name == name && info.private);
+    fn knows_condition(&self, bearer: &Id, name: &str, source: Option<&Id>, ranked: bool) -> bool {
+        let info = R::CATALOG.conditions.iter().find(|info| info.name == name);
+        if info.is_some_and(|info| info.toward_source) && source.is_some_and(|id| !self.sees(id)) {
+            return false;
+        }
+        let private = info.is_some_and(|info| info.private);
         self.find(bearer).is_some_and(|found| {
             !private || self.is_privy_to(found) || ranked && self.knows_numbers(bearer)
         })
@@ -48,6 +52,7 @@ impl<R: Ruleset> Sight<'_, R> {
             | Resumed {}
             | Ended { .. }
             | ChainLimitReached { .. }
+            | EffortLimitReached {}
             | AutomaticLimitReached { .. } => true,
             Left { combatant }
             | Hidden { combatant }
@@ -62,7 +67,16 @@ impl<R: Ruleset> Sight<'_, R> {
             Rolled { combatant, .. }
             | PoolChanged { combatant, .. }
             | ModifierEnded { combatant, .. } => self.knows_numbers(combatant),
-            OrderSet { order: ids } | RoundStarted { to_act: ids, .. } => {
+            OrderSet { order } => {
+                let (all, before) = (order.len(), &self.before.progress);
+                order.retain(|id| self.sees(id));
+                // Giving a place to someone hidden changes nothing that the viewer can see.
+                order.len() == all
+                    || before.round == 0
+                    || !before.order.iter().filter(|id| self.sees(id)).eq(&*order)
+                    || self.state.progress.round != before.round
+            }
+            RoundStarted { to_act: ids, .. } => {
                 ids.retain(|id| self.sees(id));
                 true
             }
@@ -74,12 +88,14 @@ impl<R: Ruleset> Sight<'_, R> {
                 description.take_if(|_| actor.is_none());
                 actor.is_some() || !targets.is_empty()
             }
-            Resolved { actor, target, total, against, degree, .. } => {
+            Resolved { target: Some(target), .. } if !self.sees(target) => false,
+            Resolved { actor, action, target, total, against, degree, .. } => {
                 let knows = |id: Option<&Id>| id.is_some_and(|id| self.knows_numbers(id));
                 let (result, resistance) =
                     (knows(actor.as_ref()), knows(target.as_ref().or(actor.as_ref())));
                 total.take_if(|_| !result);
                 against.retain(|_| resistance);
+                target.take_if(|_| !resistance && R::CATALOG.secret_targets.contains(&&**action));
                 degree.take_if(|_| !(result && resistance));
                 (*actor, *target) = (self.mask(actor.as_ref()), self.mask(target.as_ref()));
                 actor.is_some() || target.is_some()
@@ -90,13 +106,14 @@ impl<R: Ruleset> Sight<'_, R> {
                 true
             }
             ConditionEnded { combatant, condition, source, .. } => {
-                *source = self.mask(source.as_ref());
                 let ranked = self
                     .before
                     .get(combatant)
                     .and_then(|bearer| bearer.condition(condition))
                     .is_some_and(|held| held.rank.is_some());
-                self.knows_condition(combatant, condition, ranked)
+                let known = self.knows_condition(combatant, condition, source.as_ref(), ranked);
+                *source = self.mask(source.as_ref());
+                known
             }
             ModifierSet { combatant, modifier } => {
                 *modifier = self.modifier(combatant, modifier)?;

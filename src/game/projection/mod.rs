@@ -15,7 +15,7 @@ use chrono::{DateTime, Utc};
 use super::{clocks::Millis, version::Version, viewer::Viewer};
 use crate::{
     engine::{
-        primitives::{Limits, Refusal},
+        primitives::{Meter, Refusal},
         ruleset::Ruleset,
         visibility::{Caller, Sight},
     },
@@ -26,7 +26,9 @@ use crate::{
 pub struct Projection<'a, R: Ruleset> {
     pub version: &'a Version<R>,
     pub viewer: &'a Viewer,
+    /// Its effort is that for the options of prompts.
     pub caller: Caller<'a>,
+    pub meter: &'a Meter,
     pub sight: Sight<'a, R>,
 }
 
@@ -35,10 +37,10 @@ pub fn time(at: Millis) -> DateTime<Utc> {
 }
 
 impl<'a, R: Ruleset> Projection<'a, R> {
-    pub fn new(version: &'a Version<R>, viewer: &'a Viewer, limits: &'a Limits) -> Self {
+    pub fn new(version: &'a Version<R>, viewer: &'a Viewer, meter: &'a Meter) -> Self {
         let seat = viewer.seat();
         let sight = Sight { seat, state: &version.fight.state, before: &version.before };
-        Self { version, viewer, caller: Caller { seat, limits }, sight }
+        Self { version, viewer, caller: Caller::new(seat, meter.for_prompts()), meter, sight }
     }
 
     pub fn problem(&self, refusal: &Refusal) -> Problem {

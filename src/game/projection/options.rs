@@ -9,10 +9,10 @@ use crate::{
         self,
         judge::{LegalAction, Variant},
         model::{Action, Asks, Combatant, CommonAction, OpenPrompt, PromptKey, Status},
-        primitives::{Cost, Id, Name, Slot, no_such_combatant},
+        primitives::{Cost, Effort, Id, Name, Slot, no_such_combatant},
         ruleset::Ruleset,
     },
-    wire::{ActionOption, Choice, Options, Problem, Submission, Unavailable},
+    wire::{ActionOption, Choice, Options, Problem, Submission, Unavailable, one_line},
 };
 
 /// What a viewer may answer one prompt with.
@@ -30,7 +30,9 @@ impl Answers {
 }
 
 impl<R: Ruleset> Projection<'_, R> {
-    pub fn options(&self, only: Option<&Id>) -> Result<Options, Problem> {
+    pub fn options(mut self, only: Option<&Id>) -> Result<Options, Problem> {
+        self.caller.effort = self.meter.for_options();
+        let only = only.map(|id| self.version.meant_by(id, self.caller));
         let fight = &self.version.fight;
         if let Some(id) = only
             .filter(|id| fight.state.get(id).is_none_or(|combatant| !self.sight.shows(combatant)))
@@ -38,8 +40,12 @@ impl<R: Ruleset> Projection<'_, R> {
             return Err(no_such_combatant(id).into());
         }
         only.iter().try_for_each(|id| self.caller.must_control(id))?;
-        let mut menu =
-            Options { version: fight.version, options: Vec::new(), unavailable: Vec::new() };
+        let mut menu = Options {
+            version: fight.version,
+            options: Vec::new(),
+            unavailable: Vec::new(),
+            abridged: false,
+        };
         if fight.state.progress.status != Status::Active || self.viewer.read_only {
             return Ok(menu);
         }
@@ -60,6 +66,7 @@ impl<R: Ruleset> Projection<'_, R> {
         for actor in actors {
             self.list_actor(actor, &open, &mut menu);
         }
+        menu.abridged = self.caller.effort.is_low();
         Ok(menu)
     }
 
@@ -75,7 +82,7 @@ impl<R: Ruleset> Projection<'_, R> {
             named.extend(answers.legal.iter().map(|answer| answer.action.name()));
             grey.extend(answers.refused.into_iter().map(|(action, _)| action));
         }
-        for listed in own.legal {
+        for listed in own.legal.into_iter().take_while(|_| !self.caller.effort.is_spent()) {
             if open.is_empty() {
                 named.push(listed.action.name());
                 menu.options.push(self.option(id, None, listed));
@@ -88,10 +95,14 @@ impl<R: Ruleset> Projection<'_, R> {
             if named.contains(&name) {
                 continue;
             }
+            self.caller.effort.spend(Effort::DETAIL + open.len());
             // The reason is asked of the very path that a submission takes.
-            if let Err(refusal) =
-                fight.judge(&engine::judge::Submission::new(Some(id), action, None), self.caller)
-            {
+            let verdict =
+                fight.judge(&engine::judge::Submission::new(Some(id), action, None), self.caller);
+            if self.caller.effort.is_spent() {
+                return;
+            }
+            if let Err(refusal) = verdict {
                 let Problem { code, detail, .. } = self.problem(&refusal);
                 menu.unavailable.push(Unavailable {
                     actor: id.clone(),
@@ -136,15 +147,20 @@ impl<R: Ruleset> Projection<'_, R> {
             }
             Asks::Answer(actor, _) => {
                 let legal = fight.list_answers(open.depth, actor, self.caller, false).legal;
+
                 let fallback = fight
-                    .plan_default(open.depth, actor, self.caller.limits)
+                    .plan_default(open.depth, actor, self.caller.effort)
                     .map(|(action, _)| action);
                 if let Some(action) =
                     fallback.filter(|action| legal.iter().any(|listed| listed.action == *action))
                 {
                     default = self.submission(Some(actor), &action, prompt);
                 }
-                legal.into_iter().map(|listed| self.option(actor, prompt, listed)).collect()
+                legal
+                    .into_iter()
+                    .take_while(|_| !self.caller.effort.is_spent())
+                    .map(|listed| self.option(actor, prompt, listed))
+                    .collect()
             }
         };
         Answers { actions, pass: Some(plain("Pass", Action::PASS)), default }
@@ -174,6 +190,7 @@ impl<R: Ruleset> Projection<'_, R> {
         prompt: Option<PromptKey>,
         listed: LegalAction<R>,
     ) -> ActionOption {
+        self.caller.effort.spend(Effort::OPTION);
         let LegalAction { action, cost, targets, choices } = listed;
         let choices = choices.map(|(field, variants)| {
             (
@@ -185,9 +202,9 @@ impl<R: Ruleset> Projection<'_, R> {
             )
         });
         let others: Vec<_> = targets.into_iter().filter(|target| target != actor).collect();
-        let name = self.label(actor, &action);
+        let name = one_line(self.label(actor, &action));
         ActionOption {
-            label: format!("{name}{}", self.on(&others)),
+            label: one_line(format!("{name}{}", self.on(&others))),
             name,
             submission: self.submission(Some(actor), &action, prompt),
             cost,
@@ -219,7 +236,7 @@ impl<R: Ruleset> Projection<'_, R> {
             _ => None,
         };
         Some(Choice {
-            label: own.unwrap_or_else(|| self.describe(&value)),
+            label: one_line(own.unwrap_or_else(|| self.describe(&value))),
             value,
             cost: Some(variant.cost).filter(|cost| cost != usual),
             movement: variant.movement,

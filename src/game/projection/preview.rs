@@ -6,17 +6,22 @@ use crate::{
         decide::Command,
         primitives::{Code, Seed},
         ruleset::Ruleset,
+        visibility::Caller,
     },
     wire::{Preview, Problem, Submission},
 };
 
 impl<R: Ruleset> Projection<'_, R> {
-    pub fn preview(&self, submission: &Submission, detail: Detail) -> Result<Preview, Problem> {
-        let (fight, submission) = (&self.version.fight, self.version.read_submission(submission)?);
+    pub fn preview(mut self, submission: &Submission, detail: Detail) -> Result<Preview, Problem> {
+        self.caller.effort = self.meter.for_command();
+        let (fight, submission) =
+            (&self.version.fight, self.version.read_submission(submission, self.caller)?);
         // An order is only judged as it is carried out, so the trial runs on dice of its own.
         let verdict = fight.judge(&submission, self.caller).and_then(|accepted| {
             let command = Command::Submit(submission.clone());
-            fight.decide(command, self.caller, Seed::from(0)).map(|_| accepted)
+            // Its own allowance, so that it comes to the verdict that the submission would.
+            let caller = Caller { effort: self.meter.for_command(), ..self.caller };
+            fight.decide(command, caller, Seed::from(0)).map(|_| accepted)
         });
         match verdict {
             Ok(accepted) => {

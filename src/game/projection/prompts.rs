@@ -8,7 +8,7 @@ use crate::{
         resolve::EFFECT_TOPIC,
         ruleset::Ruleset,
     },
-    wire::{Prompt, TriggerView, fill},
+    wire::{Prompt, TriggerView, fill, one_line},
 };
 
 impl<R: Ruleset> Projection<'_, R> {
@@ -31,7 +31,9 @@ impl<R: Ruleset> Projection<'_, R> {
         let item = self.version.fight.pending.stack.get(open.depth)?;
         let cause = item.trigger.as_ref().and_then(|trigger| self.trigger(trigger));
         let answers = self.answers(open);
-        let text = self.prompt_text(open, cause.as_ref(), alternatives(&answers));
+        let abridged = answers.pass.is_some() && self.caller.effort.is_low();
+        let ending = if abridged { ".".into() } else { alternatives(&answers) };
+        let text = one_line(self.prompt_text(open, cause.as_ref(), ending));
         let default = answers.default.clone();
         let mut prompt = Prompt {
             id: self.version.prompt_id(open.key),
@@ -44,6 +46,7 @@ impl<R: Ruleset> Projection<'_, R> {
                 targets: Vec::new(),
             }),
             options: answers.into_options().collect(),
+            abridged,
             default,
             deadline: self.version.entry.clocks.prompt(open.key).map(time),
             purpose: None,

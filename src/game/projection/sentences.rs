@@ -3,10 +3,13 @@
 use serde::Serialize;
 
 use super::Projection;
-use crate::engine::{
-    model::{Agent, COST, CoreEvent, Event, RecordEvent, RecordSummary},
-    primitives::{Cost, Id, Name, Roll, Side, Term},
-    ruleset::Ruleset,
+use crate::{
+    engine::{
+        model::{Agent, COST, CoreEvent, Event, RecordEvent, RecordSummary},
+        primitives::{Cost, Id, Name, Roll, Side, Term},
+        ruleset::Ruleset,
+    },
+    wire::one_line,
 };
 
 #[derive(Serialize)]
@@ -45,15 +48,23 @@ impl<R: Ruleset> Projection<'_, R> {
                 .strip_prefix("someone unseen")
                 .map(|rest| format!("Someone unseen{rest}"))
                 .unwrap_or(text);
-            Some(Told { event, text })
+            Some(Told { event, text: one_line(text) })
         })
     }
 
     fn notice(&self, event: &RecordEvent<R>) -> Option<(RecordSummary, String)> {
         Some(match event {
-            RecordEvent::Configured { config } => {
-                (RecordSummary::Configured {}, format!("The scene is set: {}.", config.name))
+            RecordEvent::Configured(change) => {
+                let text = match (&change.config, change.terrain.len()) {
+                    (None, 1) => "The terrain changes in one place.".into(),
+                    (None, places @ 2..) => format!("The terrain changes in {places} places."),
+                    _ => format!("The scene is set: {}.", self.sight.state.config.name),
+                };
+                (RecordSummary::Configured {}, text)
             }
+            RecordEvent::MeaningSet { .. }
+            | RecordEvent::DurationsRetimed { .. }
+            | RecordEvent::Numbered { .. } => return None,
             RecordEvent::Joined { combatant } => {
                 let text = format!(
                     "{} joins the {}.",
@@ -206,9 +217,10 @@ impl<R: Ruleset> Projection<'_, R> {
                 format!("The faces sent for {} go unused.", name(combatant))
             }
             AutomaticLimitReached { limit } => {
-                format!("Automatic play has made {limit} moves in a row, which is its limit.")
+                format!("{limit} moves in a row have been made with nobody at the table, which is the limit.")
             }
-            ChainLimitReached { limit } => {
+            EffortLimitReached {} => "So much has been set off at once that the remaining triggered actions and effects are dropped.".into(),
+ChainLimitReached { limit } => {
                 format!("The chain has reached its limit of {limit} triggered actions.")
             }
             TimedOut { combatant: Some(combatant), kind } => {

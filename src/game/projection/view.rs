@@ -7,13 +7,13 @@ use indexmap::IndexMap;
 use super::{Projection, time};
 use crate::{
     engine::{
-        model::{Combatant, FoeNumbers, State, Status},
+        model::{Combatant, Config, ConfigChange, Event, FoeNumbers, State, Status},
         primitives::{Id, Name, Slot},
         ruleset::Ruleset,
         visibility::Sight,
     },
     game::{stated::configuration, version::Version, viewer::Viewer},
-    wire::{CombatantView, Entry, Health, PoolView, Situation, View, You},
+    wire::{CombatantView, ConfigurationChanges, Entry, Health, PoolView, Situation, View, You},
 };
 
 pub fn pools<R: Ruleset>(combatant: &Combatant<R>) -> IndexMap<Name, PoolView> {
@@ -47,11 +47,20 @@ impl<'a, R: Ruleset> Projection<'a, R> {
 
     pub fn entry(&self) -> Entry {
         let Version { before, fight, entry, .. } = self.version;
-        let earlier = Sight { seat: self.sight.seat, state: before, before };
-        let recast = !shown(&earlier).map(|c| &c.id).eq(shown(&self.sight).map(|c| &c.id));
+        let previous = Sight { seat: self.sight.seat, state: before, before };
+        // A player is not shown the earlier steps of the preparation, so each later one is whole.
+        let starts_afresh = !self.sight.seat.is_gm()
+            && before.progress.status == Status::Setup
+            && !entry.events.is_empty();
+        let nothing = starts_afresh.then(State::default);
+        let before = nothing.as_ref().unwrap_or(before);
+        let earlier = Sight { state: before, before, ..previous };
+        let recast =
+            starts_afresh || !shown(&earlier).map(|c| &c.id).eq(shown(&self.sight).map(|c| &c.id));
         let reconfigured = !Arc::ptr_eq(&before.config, &fight.state.config)
             && before.config != fight.state.config;
-        let removed = shown(&earlier)
+        let changes = self.viewer.wants_changes && !starts_afresh;
+        let removed = shown(&previous)
             .filter(|old| recast && fight.state.get(&old.id).is_none_or(|c| !self.sight.shows(c)));
         Entry {
             version: fight.version,
@@ -63,8 +72,27 @@ impl<'a, R: Ruleset> Projection<'a, R> {
             removed: removed.map(|old| old.id.clone()).collect(),
             roster: recast.then(|| shown(&self.sight).map(|c| c.id.clone()).collect()),
             you: recast.then(|| self.you()),
-            configuration: reconfigured.then(|| configuration(&fight.state.config)),
+            configuration: (reconfigured && !changes).then(|| configuration(&fight.state.config)),
+            configuration_changes: (reconfigured && changes).then(|| self.configuration_changes()),
             situation: self.situation(),
+        }
+    }
+
+    fn configuration_changes(&self) -> ConfigurationChanges {
+        let changes = || self.version.entry.events.iter().filter_map(Event::config_change);
+        let (now, replaces_map) =
+            (&self.sight.state.config, changes().any(ConfigChange::replaces_map));
+        let restated = || {
+            configuration(&Config {
+                map: now.map.clone().filter(|_| replaces_map),
+                ..(**now).clone()
+            })
+        };
+        let terrain = changes().flat_map(|change| &change.terrain).filter(|_| !replaces_map);
+        ConfigurationChanges {
+            configuration: changes().any(|change| change.config.is_some()).then(restated),
+            replaces_map,
+            terrain: terrain.map(Slot::of).collect(),
         }
     }
 

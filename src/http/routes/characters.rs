@@ -26,7 +26,7 @@ pub(super) struct CharacterPath {
 pub(super) struct ListQuery {
     /// The `next` of the page before.
     cursor: Option<String>,
-    /// The most to list. The default is 50, and a page holds up to 200.
+    /// The most to list. The default is 50, and a page holds up to 200, or about 4 MiB.
     #[param(minimum = 1)]
     limit: Option<u64>,
 }
@@ -45,7 +45,7 @@ pub(super) async fn create(
     body: Body,
 ) -> Result<Stored<Character>> {
     let (value, retry) = key.json(body).await?;
-    let stored = key.referee.create_character(game, game.schemas().read(value)?, retry.as_ref());
+    let stored = key.referee.create_character(game, key.read(game, value).await?, retry.as_ref());
     Ok(Stored::created(game, "characters", stored.await?))
 }
 
@@ -74,7 +74,7 @@ pub(super) async fn read(
     Ruleset(game): Ruleset,
     At(CharacterPath { id }): At<CharacterPath>,
 ) -> Result<Written<Character>> {
-    Written::of(&game.show(&id, key.referee.character(game, &id).await?)?)
+    key.referee.show_character(game, id).await
 }
 
 /// Replace a character
@@ -90,8 +90,8 @@ pub(super) async fn replace(
     body: Body,
 ) -> Result<Written<Character>> {
     let (value, retry) = key.json(body).await?;
-    let new: NewCharacter = game.schemas().read(value)?;
-    let changed = key.referee.change_character(game, &id, retry.as_ref(), |_| Ok(new.clone()));
+    let new: NewCharacter = key.read(game, value).await?;
+    let changed = key.referee.change_character(game, &id, retry.as_ref(), move |_| Ok(new.clone()));
     Ok(changed.await?.body)
 }
 
@@ -108,7 +108,7 @@ pub(super) async fn patch(
     body: Body,
 ) -> Result<Written<Character>> {
     let (patch, retry) = key.json(body).await?;
-    let change = |old| game.patch(&old, &patch);
+    let change = move |old| game.patch(&old, &patch);
     Ok(key.referee.change_character(game, &id, retry.as_ref(), change).await?.body)
 }
 

@@ -11,7 +11,7 @@ use crate::{
     http::{
         body,
         caller::Call,
-        params::{AsSeat, At, EncounterPath, RetryKey},
+        params::{AsSeat, At, EncounterPath, EntryForm, IfMatch, RetryKey},
     },
     referee::{Intent, Permission, Result, Written},
     wire::{Character, CombatantPatch, Entry, NewCombatant},
@@ -32,16 +32,16 @@ pub(super) struct CombatantPath {
 /// already, and the server key any.
 #[utoipa::path(post, path = "/v1/{ruleset}/encounters/{id}/combatants",
     operation_id = "add_combatant",
-    params(EncounterPath, AsSeat, RetryKey), request_body = NewCombatant,
+    params(EncounterPath, AsSeat, RetryKey, IfMatch, EntryForm), request_body = NewCombatant,
     responses((status = 200, description = "The new entry.")))]
 pub(super) async fn join(mut call: Call, body: Body) -> Result<Written<Entry>> {
     let access = call.authorize_cached(Permission::GmWrite).await?;
     let value = body::json(&call.referee, body).await;
     let retry = value.as_ref().ok().and_then(|value| call.retry(value));
     let intent = async {
-        let mut combatant = call.target.game.schemas().read(value?)?;
+        let mut combatant = body::read(&call.referee, call.target.game, value?).await?;
         call.referee.copy_joining_character(&call.target, &mut combatant).await?;
-        Ok(Intent::WriteRequest(WriteRequest::Join(Box::new(combatant))))
+        Ok(Intent::Request(WriteRequest::Join(Box::new(combatant))))
     };
     let intent = intent.await;
     call.write(&access, retry, intent).await
@@ -53,14 +53,14 @@ pub(super) async fn join(mut call: Call, body: Body) -> Result<Written<Entry>> {
 /// own combatants.
 #[utoipa::path(patch, path = "/v1/{ruleset}/encounters/{id}/combatants/{cid}",
     operation_id = "patch_combatant",
-    params(EncounterPath, CombatantPath, AsSeat, RetryKey), request_body = CombatantPatch,
+    params(EncounterPath, CombatantPath, AsSeat, RetryKey, IfMatch, EntryForm), request_body = CombatantPatch,
     responses((status = 200, description = "The new entry.")))]
 pub(super) async fn patch(
     call: Call,
     At(path): At<CombatantPath>,
     body: Body,
 ) -> Result<Written<Entry>> {
-    call.command(Permission::Play, body, |patch| Ok(WriteRequest::Edit(path.cid, patch))).await
+    call.command(Permission::Play, body, |patch| WriteRequest::Edit(path.cid, patch)).await
 }
 
 /// Remove a combatant
@@ -68,12 +68,12 @@ pub(super) async fn patch(
 /// For the GM, at any moment. Its prompts close, and if it has the turn that passes on.
 #[utoipa::path(delete, path = "/v1/{ruleset}/encounters/{id}/combatants/{cid}",
     operation_id = "remove_combatant",
-    params(EncounterPath, CombatantPath, AsSeat, RetryKey),
+    params(EncounterPath, CombatantPath, AsSeat, RetryKey, IfMatch, EntryForm),
     responses((status = 200, description = "The new entry.")))]
 pub(super) async fn leave(mut call: Call, At(path): At<CombatantPath>) -> Result<Written<Entry>> {
     let access = call.authorize_cached(Permission::GmWrite).await?;
     let retry = call.retry(&Value::Null);
-    call.write(&access, retry, Ok(Intent::WriteRequest(WriteRequest::Leave(path.cid)))).await
+    call.write(&access, retry, Ok(Intent::Request(WriteRequest::Leave(path.cid)))).await
 }
 
 /// Save a combatant to its character
@@ -82,7 +82,7 @@ pub(super) async fn leave(mut call: Call, At(path): At<CombatantPath>) -> Result
 /// character that it was copied from. The encounter does not change.
 #[utoipa::path(post, path = "/v1/{ruleset}/encounters/{id}/combatants/{cid}/save",
     operation_id = "save_combatant",
-    params(EncounterPath, CombatantPath, AsSeat, RetryKey),
+    params(EncounterPath, CombatantPath, AsSeat, RetryKey, IfMatch),
     responses((status = 200, description = "The character as it is now stored.")))]
 pub(super) async fn save(
     mut call: Call,
@@ -90,5 +90,5 @@ pub(super) async fn save(
 ) -> Result<Written<Character>> {
     let access = call.authorize(Permission::GmWrite).await?;
     let retry = call.retry(&Value::Null);
-    Ok(call.referee.save(&access, &path.cid, retry.as_ref()).await?.body)
+    Ok(call.referee.save(&call.target, &access, &path.cid, retry.as_ref()).await?.body)
 }

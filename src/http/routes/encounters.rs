@@ -10,8 +10,9 @@ use crate::{
     game::WriteRequest,
     http::{
         answer::Stored,
+        body,
         caller::{Call, Keyed},
-        params::{self, AsSeat, EncounterPath, RetryKey, Ruleset, RulesetPath},
+        params::{self, AsSeat, EncounterPath, EntryForm, IfMatch, RetryKey, Ruleset, RulesetPath},
     },
     referee::{Permission, Result, Search, Written},
     wire::{EncounterPage, EncounterPatch, Entry, Problem, Setup, View},
@@ -75,8 +76,12 @@ pub(super) async fn list(
         headers(("Location" = String, description = "The encounter's path.")))))]
 pub(super) async fn create(key: Keyed, Ruleset(game): Ruleset, body: Body) -> Result<Stored<View>> {
     let (value, retry) = key.json(body).await?;
-    let setup = key.referee.work(move |_| Ok(game.schemas().read(value)?)).await?;
-    Ok(Stored::created(game, "encounters", key.referee.create(game, setup, retry.as_ref()).await?))
+    let setup = key.read(game, value).await?;
+    Ok(Stored::created(
+        game,
+        "encounters",
+        key.referee.create(game, setup, body::size(), retry.as_ref()).await?,
+    ))
 }
 
 /// View an encounter
@@ -89,17 +94,23 @@ pub(super) async fn read(mut call: Call<ViewQuery>) -> Result<Written<View>> {
     let access = call.authorize(Permission::Read).await?;
     let version = call.query.version.unwrap_or(access.encounter().version());
     let encounter = call.referee.past(&access, version).await?;
-    Written::of(&encounter.view(&access.viewer, &call.referee.limits))
+    let viewer = access.viewer.clone();
+    call.referee
+        .read(&access, move |meter| {
+            meter.count_bulk(encounter.size().whole() / 2)?;
+            Written::of(&encounter.view(&viewer, meter))
+        })
+        .await
 }
 
 /// Edit an encounter
 ///
 /// For the GM: changes its name, dice, settings, map or metadata, as an entry in the log.
 #[utoipa::path(patch, path = "/v1/{ruleset}/encounters/{id}", operation_id = "patch_encounter",
-    params(EncounterPath, AsSeat, RetryKey), request_body = EncounterPatch,
+    params(EncounterPath, AsSeat, RetryKey, IfMatch, EntryForm), request_body = EncounterPatch,
     responses((status = 200, description = "The new entry.")))]
 pub(super) async fn patch(call: Call, body: Body) -> Result<Written<Entry>> {
-    call.command(Permission::GmWrite, body, |patch| Ok(WriteRequest::Configure(patch))).await
+    call.command(Permission::GmWrite, body, WriteRequest::Configure).await
 }
 
 /// Delete an encounter
@@ -107,7 +118,7 @@ pub(super) async fn patch(call: Call, body: Body) -> Result<Written<Entry>> {
 /// Its log and tokens go for good, its streams end, and its id is free again. It takes the server
 /// key.
 #[utoipa::path(delete, path = "/v1/{ruleset}/encounters/{id}", operation_id = "delete_encounter",
-    params(EncounterPath, AsSeat, RetryKey),
+    params(EncounterPath, AsSeat, RetryKey, IfMatch),
     responses((status = 204, description = "It is gone.")))]
 pub(super) async fn delete(mut call: Call) -> Result<StatusCode> {
     let retry = call.retry(&Value::Null);

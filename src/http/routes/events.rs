@@ -8,14 +8,14 @@ use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
 use crate::{
-    engine::primitives::{Code, Limits},
+    engine::primitives::{Code, Meter},
     game::{Encounter, Viewer},
     http::{
         answer,
         caller::Call,
-        params::{self, AsSeat, EncounterPath},
+        params::{self, AsSeat, EncounterPath, EntryForm},
     },
-    referee::{Access, Follower, Permission, Result, Written, failure},
+    referee::{Access, Follower, LogCursor, Permission, Result, Written, failure},
     wire::{Entry, Problem},
 };
 
@@ -48,18 +48,18 @@ pub(super) struct EntryPage {
 /// Read the log
 ///
 /// The entries after a version, as the caller may see them: 500 unless `limit` says otherwise, and
-/// up to 1,000. With `wait` it is a long poll.
+/// up to 1,000; fewer if they are very large. With `wait` it is a long poll.
 #[utoipa::path(get, path = "/v1/{ruleset}/encounters/{id}/events", operation_id = "list_entries",
-    params(EncounterPath, LogQuery, AsSeat),
+    params(EncounterPath, LogQuery, AsSeat, EntryForm),
     responses((status = 200, description = "One page, which may be empty.")))]
 pub(super) async fn page(mut call: Call<LogQuery>) -> Result<Written<EntryPage>> {
     let limit = params::page_size(call.query.limit, 500, 1000)?;
-    let (access, mut after, last) = span(&mut call, limit).await?;
+    let (access, after, last) = span(&mut call, limit).await?;
     let mut page = br#"{"entries":["#.to_vec();
-    while after < last && page.len() < PAGE_BYTES {
-        let (told, reached) = call.referee.tell(&access, after, last, list_item).await?;
-        page.extend(told);
-        after = reached;
+    let (mut cursor, most_effort) =
+        (LogCursor::after(after), call.referee.limits.effort as u64 / 2);
+    while cursor.after < last && page.len() < PAGE_BYTES && cursor.effort < most_effort {
+        page.extend(call.referee.tell(&access, &mut cursor, last, list_item).await?);
     }
     page.pop_if(|last| *last == b',');
     page.extend(format!(r#"],"version":{}}}"#, access.encounter().version()).bytes());
@@ -75,13 +75,14 @@ pub(super) async fn page(mut call: Call<LogQuery>) -> Result<Written<EntryPage>>
 pub(super) async fn transcript(mut call: Call<LogQuery>) -> Result<Response> {
     let limit = params::page_size(call.query.limit, u64::MAX, u64::MAX)?;
     let (access, after, last) = span(&mut call, limit).await?;
-    let text = stream::try_unfold(after, move |after| {
+    let text = stream::try_unfold(LogCursor::after(after), move |mut cursor| {
         let (referee, access) = (call.referee.clone(), access.clone());
         async move {
-            if after >= last {
+            if cursor.after >= last {
                 return Ok(None);
             }
-            referee.tell(&access, after, last, lines).await.map(Some)
+            let piece = referee.tell(&access, &mut cursor, last, lines).await?;
+            Ok(Some((piece, cursor)))
         }
     });
     Ok(answer::send(
@@ -105,22 +106,15 @@ async fn span(call: &mut Call<LogQuery>, limit: u64) -> Result<(Access, u64, u64
     Ok((access, after, last))
 }
 
-fn list_item(
-    at: &dyn Encounter,
-    viewer: &Viewer,
-    limits: &Limits,
-    out: &mut Vec<u8>,
-) -> Result<()> {
-    serde_json::to_writer(&mut *out, &at.entry(viewer, limits)).map_err(failure)?;
+fn list_item(at: &dyn Encounter, viewer: &Viewer, meter: &Meter, out: &mut Vec<u8>) -> Result<()> {
+    serde_json::to_writer(&mut *out, &at.entry(viewer, meter)).map_err(failure)?;
     out.push(b',');
     Ok(())
 }
 
-fn lines(at: &dyn Encounter, viewer: &Viewer, _: &Limits, out: &mut Vec<u8>) -> Result<()> {
-    for sentence in at.sentences(viewer) {
-        // A name may hold anything, but must not start a line of its own or drive a terminal.
-        let breaks = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
-        out.extend(sentence.replace(breaks, " ").bytes().chain(*b"\n"));
+fn lines(at: &dyn Encounter, viewer: &Viewer, meter: &Meter, out: &mut Vec<u8>) -> Result<()> {
+    for sentence in at.sentences(viewer, meter) {
+        out.extend(sentence.bytes().chain(*b"\n"));
     }
     Ok(())
 }

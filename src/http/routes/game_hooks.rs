@@ -7,6 +7,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::characters::CharacterPath;
 use crate::{
+    Settings,
     engine::primitives::{Code, GameRest, GameShare},
     game::{Game, Imported, ShareHook},
     http::{
@@ -57,9 +58,10 @@ pub(super) async fn import(
 ) -> Result<Stored<ImportedCharacter>> {
     let (hook, settings) = (game.hooks().share.ok_or_else(no_hook)?, &referee.settings);
     let bytes = body::bytes(settings, body, settings.max_body_bytes).await?;
-    let Share { share } = game.schemas().read(as_json(&bytes, settings.max_json_depth)?)?;
+    let Share { share } = game.schemas().read(as_json(&bytes, settings)?)?;
     let retry = attempt.map(|attempt| attempt.of_bytes(share.as_bytes()));
-    let Imported { character, warnings } = referee.work(move |_| (hook.read)(&share)).await?;
+    let Imported { character, warnings } =
+        referee.work(share.len(), move |_| (hook.read)(&share)).await?;
     let stored = store(&referee, game, hook, character, query.id.as_deref(), retry.as_ref());
     let Identified { id, body } = stored.await.map_err(hook.blame)?;
     let body = with_warnings(body, &warnings)?;
@@ -70,12 +72,16 @@ pub(super) async fn import(
 }
 
 /// A body in either form as a [`Share`]. A wrapped string may have been pasted into the JSON.
-fn as_json(bytes: &[u8], depth: usize) -> Result<Value> {
+fn as_json(bytes: &[u8], settings: &Settings) -> Result<Value> {
     let text = spec::decode(bytes)?;
     if !text.contains('{') {
         return Ok(json!({ "share": text }));
     }
-    Ok(spec::parse(text.replace(['\n', '\r', '\t'], " ").as_bytes(), depth)?)
+    Ok(spec::parse(
+        text.replace(['\n', '\r', '\t'], " ").as_bytes(),
+        settings.max_json_depth,
+        settings.body_values(),
+    )?)
 }
 
 async fn store(
@@ -89,7 +95,8 @@ async fn store(
     let written = serde_json::to_value(character).map_err(failure)?;
     let new = NewCharacter { id: id.map(Into::into), ..game.schemas().read(written)? };
     if let Some(id) = id {
-        let replace = |old| (hook.replace)(old, new.clone());
+        let imported = new.clone();
+        let replace = move |old| (hook.replace)(old, imported.clone());
         match referee.change_character(game, id, retry, replace).await {
             Err(problem) if problem.code == Code::NOT_FOUND.name => {}
             replaced => return replaced,
@@ -114,8 +121,9 @@ pub(super) async fn rest(
     let hook = game.hooks().rest.ok_or_else(no_hook)?;
     let (value, retry) = key.json(body).await?;
     let rest: GameRest = game.schemas().read(value)?;
-    let rested =
-        key.referee.change_character(game, &id, retry.as_ref(), |old| Ok((hook.take)(&rest, old)?));
+    let rested = key
+        .referee
+        .change_character(game, &id, retry.as_ref(), move |old| Ok((hook.take)(&rest, old)?));
     Ok(rested.await?.body)
 }
 

@@ -5,12 +5,12 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use crate::{
-    engine::primitives::{Id, Limits},
+    engine::primitives::{Id, Meter},
     game::{Detail, WriteRequest},
     http::{
         body,
         caller::Call,
-        params::{AsSeat, EncounterPath, RetryKey},
+        params::{AsSeat, EncounterPath, EntryForm, IfMatch, RetryKey},
     },
     referee::{Intent, Permission, Result, Written},
     wire::{Entry, Options, Preview, Submission, Undo},
@@ -43,10 +43,12 @@ pub(super) struct PreviewQuery {
 pub(super) async fn options(mut call: Call<OptionsQuery>) -> Result<Written<Options>> {
     let access = call.authorize(Permission::Read).await?;
     let actor = call.query.actor;
-    let listed = call.referee.work(move |limits| {
-        Written::of(&access.encounter().options(&access.viewer, actor.as_ref(), limits)?)
-    });
-    listed.await
+    let held = access.clone();
+    call.referee
+        .read(&access, move |meter| {
+            Written::of(&held.encounter().options(&held.viewer, actor.as_ref(), meter)?)
+        })
+        .await
 }
 
 /// Act, answer a prompt, or give an order
@@ -55,12 +57,10 @@ pub(super) async fn options(mut call: Call<OptionsQuery>) -> Result<Written<Opti
 /// acts only for its own combatants. A 409 means that it is the wrong moment, and a 422 that a rule
 /// is in the way.
 #[utoipa::path(post, path = "/v1/{ruleset}/encounters/{id}/actions", operation_id = "submit",
-    params(EncounterPath, AsSeat, RetryKey), request_body = Submission,
+    params(EncounterPath, AsSeat, RetryKey, IfMatch, EntryForm), request_body = Submission,
     responses((status = 200, description = "The new entry.")))]
 pub(super) async fn submit(call: Call, body: Body) -> Result<Written<Entry>> {
-    let schemas = call.target.game.schemas();
-    call.command(Permission::Play, body, |value| Ok(WriteRequest::Submit(schemas.read(value)?)))
-        .await
+    call.command(Permission::Play, body, WriteRequest::Submit).await
 }
 
 /// Try a submission
@@ -72,19 +72,18 @@ pub(super) async fn submit(call: Call, body: Body) -> Result<Written<Entry>> {
     responses((status = 200, description = "The verdict.")))]
 pub(super) async fn preview(mut call: Call<PreviewQuery>, body: Body) -> Result<Written<Preview>> {
     let access = call.authorize(Permission::Play).await?;
-    let submission = call.target.game.schemas().read(body::json(&call.referee, body).await?)?;
+    let value = body::json(&call.referee, body).await?;
+    let submission = body::read(&call.referee, call.target.game, value).await?;
     let detail = match call.query {
         PreviewQuery { odds: Some(false), .. } => Detail::Verdict,
         PreviewQuery { defenses: Some(false), .. } => Detail::Odds,
         _ => Detail::Defenses,
     };
-    let job = move |limits: &Limits| {
-        Written::of(&access.encounter().preview(&submission, detail, &access.viewer, limits)?)
+    let held = access.clone();
+    let job = move |meter: &Meter| {
+        Written::of(&held.encounter().preview(&submission, detail, &held.viewer, meter)?)
     };
-    match detail {
-        Detail::Verdict => call.referee.work(job).await,
-        _ => call.referee.work_on_odds(job).await,
-    }
+    call.referee.read(&access, job).await
 }
 
 /// Undo
@@ -92,7 +91,7 @@ pub(super) async fn preview(mut call: Call<PreviewQuery>, body: Body) -> Result<
 /// For the GM: goes back to before the latest action with all that it set off, or to any version.
 /// It is one more entry, and erases none. With nothing left it is refused with `nothing_to_undo`.
 #[utoipa::path(post, path = "/v1/{ruleset}/encounters/{id}/undo", operation_id = "undo",
-    params(EncounterPath, AsSeat, RetryKey), request_body = Undo,
+    params(EncounterPath, AsSeat, RetryKey, IfMatch, EntryForm), request_body = Undo,
     responses((status = 200, description = "The new entry.")))]
 pub(super) async fn undo(mut call: Call, body: Body) -> Result<Written<Entry>> {
     let access = call.authorize_cached(Permission::GmWrite).await?;

@@ -95,6 +95,6 @@ pub(super) async fn metrics(key: Keyed) -> Result<Response> {
 pub(super) async fn openapi(State(referee): App) -> Result<Response> {
     static TEXT: LazyLock<referee::Result<Vec<u8>>> =
         LazyLock::new(|| referee::json(http::document()));
-    let text = referee.work(|_| TEXT.as_deref().map_err(Clone::clone)).await?;
+    let text = referee.work(0, |_| TEXT.as_deref().map_err(Clone::clone)).await?;
     Ok(answer::send(answer::JSON, text))
 }

@@ -25,6 +25,6 @@ pub(super) async fn simulate(
     body: Body,
 ) -> Result<Written<Simulation>> {
     let (value, _) = key.json(body).await?;
-    let request = key.referee.work(move |_| Ok(game.schemas().read(value)?)).await?;
+    let request = key.read(game, value).await?;
     Written::of(&key.referee.simulate(game, request).await?)
 }

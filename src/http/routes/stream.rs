@@ -12,14 +12,14 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use crate::{
-    engine::primitives::{Code, Limits},
+    engine::primitives::{Code, Meter},
     game::{Encounter, Viewer},
     http::{
         answer,
         caller::Call,
-        params::{AsSeat, EncounterPath},
+        params::{AsSeat, EncounterPath, EntryForm},
     },
-    referee::{Follower, Permission, Referee, Result, failure},
+    referee::{Follower, LogCursor, Permission, Referee, Result, failure},
     wire::{Entry, Problem},
 };
 
@@ -35,10 +35,11 @@ pub(super) struct StreamQuery {
 /// Server-sent events, one message for each entry: `data` is the entry as `/events` gives it, and
 /// `id` is its version. There is no gap and no repeat. The stream ends when the token is revoked or
 /// expires, the encounter is deleted, the server stops, or the reader stalls; open it again from the
-/// last id. When the GM edits the token, the comment `: seat changed` says to read the view again.
+/// last id. When the GM edits the token, an event named `seat_changed`, with no data, says
+/// to read the view again; the comment `: seat changed` comes just before it.
 #[utoipa::path(get, path = "/v1/{ruleset}/encounters/{id}/stream", operation_id = "stream_entries",
     params(
-        EncounterPath, StreamQuery, AsSeat,
+        EncounterPath, StreamQuery, AsSeat, EntryForm,
         ("token" = Option<String>, Query, description = "An encounter token, for `EventSource`, \
             which sends no headers. Use a read-only, expiring one. The server key is refused."),
         ("Last-Event-ID" = Option<u64>, Header, description = "The same as `after`, and it wins."),
@@ -52,7 +53,10 @@ pub(super) async fn open(mut call: Call<StreamQuery>, headers: HeaderMap) -> Res
     // An id with no data is no message, but gives an `EventSource` a place to resume from.
     let greeting = cursor.map_or_else(|| format!("id: {after}\n\n"), |_| ": open\n\n".to_owned());
     let follower = Follower::new(&call.referee, call.target, &access)?;
-    let messages = stream::unfold(Reader { referee: call.referee, follower, after }, Reader::next);
+    let messages = stream::unfold(
+        Reader { referee: call.referee, follower, cursor: LogCursor::after(after) },
+        Reader::next,
+    );
     let body = stream::iter([greeting.into_bytes()]).chain(messages).map(Ok::<_, Infallible>);
     let response = answer::send("text/event-stream", Body::from_stream(body));
     Ok(([("x-accel-buffering", "no")], response).into_response())
@@ -71,33 +75,35 @@ fn last_event_id(headers: &HeaderMap) -> Result<Option<u64>> {
 struct Reader {
     referee: Arc<Referee>,
     follower: Follower,
-    after: u64,
+    cursor: LogCursor,
 }
 
 impl Reader {
     /// The next messages or a keep-alive. Whatever goes wrong closes the stream cleanly, so that
     /// the client opens it again and is told why.
     async fn next(mut self) -> Option<(Vec<u8>, Self)> {
-        let access = self.follower.wait(self.after, self.referee.settings.keep_alive).await.ok()?;
+        let access =
+            self.follower.wait(self.cursor.after, self.referee.settings.keep_alive).await.ok()?;
         let latest = access.encounter().version();
         if self.referee.stopping.is_cancelled() {
             return None;
         }
         if access.viewer != self.follower.viewer {
             self.follower.viewer = access.viewer.clone();
-            return Some((b": seat changed\n\n".to_vec(), self));
+            // `data` with no colon is an empty field to `EventSource`, and no line of JSON to a simpler reader.
+            return Some((b": seat changed\n\nevent: seat_changed\ndata\n\n".to_vec(), self));
         }
-        if latest <= self.after {
+        if latest <= self.cursor.after {
             return Some((b": keep-alive\n\n".to_vec(), self));
         }
-        let (told, after) = self.referee.tell(&access, self.after, latest, message).await.ok()?;
-        Some((told, Self { after, ..self }))
+        let told = self.referee.tell(&access, &mut self.cursor, latest, message).await.ok()?;
+        Some((told, self))
     }
 }
 
-fn message(at: &dyn Encounter, viewer: &Viewer, limits: &Limits, out: &mut Vec<u8>) -> Result<()> {
+fn message(at: &dyn Encounter, viewer: &Viewer, meter: &Meter, out: &mut Vec<u8>) -> Result<()> {
     write!(out, "id: {}\ndata: ", at.version()).map_err(failure)?;
-    serde_json::to_writer(&mut *out, &at.entry(viewer, limits)).map_err(failure)?;
+    serde_json::to_writer(&mut *out, &at.entry(viewer, meter)).map_err(failure)?;
     out.extend(b"\n\n");
     Ok(())
 }

@@ -9,7 +9,7 @@ use crate::{
     http::{
         body,
         caller::Call,
-        params::{AsSeat, At, EncounterPath, RetryKey},
+        params::{AsSeat, At, EncounterPath, IfMatch, RetryKey},
     },
     referee::{Permission, Result, Written},
     wire::{IssuedToken, NewToken, Token, TokenList, TokenPatch},
@@ -55,7 +55,7 @@ pub(super) async fn list(mut call: Call) -> Result<Written<TokenList>> {
 /// for open streams too.
 #[utoipa::path(patch, path = "/v1/{ruleset}/encounters/{id}/tokens/{tid}",
     operation_id = "patch_token",
-    params(EncounterPath, TokenPath, AsSeat, RetryKey), request_body = TokenPatch,
+    params(EncounterPath, TokenPath, AsSeat, RetryKey, IfMatch), request_body = TokenPatch,
     responses((status = 200, description = "The seat as it is now.")))]
 pub(super) async fn patch(
     mut call: Call,
@@ -74,7 +74,7 @@ pub(super) async fn patch(
 ///
 /// For the GM. It stops working at once, on every server, and its streams end.
 #[utoipa::path(delete, path = "/v1/{ruleset}/encounters/{id}/tokens/{tid}",
-    operation_id = "revoke_token", params(EncounterPath, TokenPath, AsSeat, RetryKey),
+    operation_id = "revoke_token", params(EncounterPath, TokenPath, AsSeat, RetryKey, IfMatch),
     responses((status = 204, description = "It is revoked.")))]
 pub(super) async fn revoke(mut call: Call, At(path): At<TokenPath>) -> Result<StatusCode> {
     let access = call.authorize(Permission::GmWrite).await?;

@@ -57,7 +57,7 @@ pub(super) async fn import(
     let settings = referee.settings.clone();
     let bytes = body::bytes(&settings, body, settings.max_import_bytes).await?;
     // The turn goes with the work, which outlives a caller that hangs up.
-    let reading = referee.work(move |_| {
+    let reading = referee.work(bytes.len(), move |_| {
         let export = read(game, &bytes, &settings)?;
         Ok((export, turn, attempt.map(|attempt| attempt.of_bytes(&bytes))))
     });
@@ -75,7 +75,11 @@ fn read(game: &dyn Game, bytes: &[u8], settings: &Settings) -> Result<Export> {
             return Err(Problem::unreadable("export", &cause));
         };
         if is_small {
-            let tree = spec::parse(bytes, settings.max_json_depth + import_limits::EXTRA_DEPTH)?;
+            let tree = spec::parse(
+                bytes,
+                settings.max_json_depth + import_limits::EXTRA_DEPTH,
+                usize::MAX,
+            )?;
             let export =
                 serde_json::to_vec(&game.schemas().conform::<Export>(tree)?).map_err(failure)?;
             let export = format::read(Kind::Export, game.info().id, &export);

@@ -55,6 +55,10 @@ impl Ruleset for Scarterra {
         state.combatants().try_for_each(|combatant| combatant.sheet.check_ranges())
     }
 
+    fn sheet_effort(sheet: &Sheet) -> usize {
+        8 * sheet.weapons.len() + 2 * sheet.attributes.other.len()
+    }
+
     fn is_standing(combatant: &Combatant) -> bool {
         can_act(combatant)
     }

@@ -81,6 +81,11 @@ impl Combatant {
         Some(self.position?.distance(other.position?))
     }
 
+    /// The reach that it takes to touch `other`; `None` without a map.
+    pub fn reach_to(&self, other: &Self, state: &State) -> Option<i32> {
+        Some(state.map()?.reach_between(self.position?, other.position?))
+    }
+
     pub fn has_active_fear(&self, state: &State) -> bool {
         let source = self.condition(FRIGHTENED).and_then(|fear| state.get(fear.source.as_ref()?));
         source.is_some() && !self.has(FEAR_INACTIVE)

@@ -116,7 +116,11 @@ impl GroundItem {
 }
 
 pub fn validate(state: &State) -> Result<(), Refusal> {
-    let mut hexes: Vec<_> = state.combatants().filter_map(|creature| creature.position).collect();
+    let mut hexes: Vec<_> = state
+        .combatants()
+        .filter(|creature| creature.is_conscious())
+        .filter_map(|creature| creature.position)
+        .collect();
     hexes.sort_unstable();
     if let Some((hex, _)) = hexes.iter().zip(hexes.iter().skip(1)).find(|(a, b)| a == b) {
         return Err(refusal!(Code::INVALID, "Two creatures share {hex}.", hex = *hex));

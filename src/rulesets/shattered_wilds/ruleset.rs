@@ -51,6 +51,10 @@ impl Ruleset for ShatteredWilds {
         fighter::validate(state)
     }
 
+    fn sheet_effort(sheet: &Sheet) -> usize {
+        8 * sheet.equipment.len() + 4 * sheet.specializations.len()
+    }
+
     fn is_standing(creature: &Combatant) -> bool {
         !creature.is_down()
     }
@@ -136,6 +140,10 @@ impl Board for ShatteredWilds {
 
     fn place(state: &State, id: &Id, wanted: Option<Hex>) -> Result<Option<Hex>, Refusal> {
         map::place(state, id, wanted)
+    }
+
+    fn changed_terrain(old: &Map, new: &Map) -> Vec<Terrain> {
+        new.changes_from(old)
     }
 
     fn reshape(map: Option<&Map>, terrain: Vec<Terrain>) -> Result<Map, Refusal> {

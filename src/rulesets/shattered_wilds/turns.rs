@@ -30,7 +30,7 @@ pub fn turn_ending(cx: &mut Cx, id: &Id) {
 fn wane(cx: &mut Cx, id: &Id, name: &str) {
     let Some(held) = cx.get(id).and_then(|creature| creature.condition(name)) else { return };
     match held.rank.filter(|rank| *rank > 1) {
-        Some(rank) => cx.add_condition(id, Condition { rank: Some(rank - 1), ..held.clone() }),
+        Some(rank) => cx.set_condition(id, Condition { rank: Some(rank - 1), ..held.clone() }),
         None => cx.end_condition(id, name, "expired"),
     }
 }

@@ -62,6 +62,10 @@ impl<E: Edition> Ruleset for Sky<E> {
             .try_for_each(|one| one.position_or_default().placed_on(state.map()).map(drop))
     }
 
+    fn sheet_effort(sheet: &Self::Sheet) -> usize {
+        60 * sheet.custom_abilities.len() + 10 * (sheet.abilities.len() + sheet.arms.len())
+    }
+
     fn is_standing(combatant: &Combatant<E>) -> bool {
         combatant.is_up()
     }
@@ -122,6 +126,10 @@ impl<E: Edition> Turns for Sky<E> {
         turns::next_round(cx);
     }
 
+    fn rounds_until_turn(state: &State<Self>, combatant: &Combatant<E>, count: u32) -> u32 {
+        turns::rounds_until_turn(state, combatant, count)
+    }
+
     fn turn_is_over(state: &State<Self>, combatant: &Combatant<E>) -> bool {
         combatant.has_acted(state)
     }
@@ -142,6 +150,10 @@ impl<E: Edition> Board for Sky<E> {
         wanted: Option<Position>,
     ) -> Result<Option<Position>, Refusal> {
         wanted.unwrap_or_default().placed_on(state.map()).map(Some)
+    }
+
+    fn changed_terrain(old: &Map, new: &Map) -> Vec<Span> {
+        new.spans.iter().filter(|span| !old.spans.contains(span)).cloned().collect()
     }
 
     fn reshape(map: Option<&Map>, terrain: Vec<Span>) -> Result<Map, Refusal> {

@@ -18,7 +18,7 @@ const RESPONSES: [(&str, Code, &str); 11] = [
     ("NotFound", Code::NOT_FOUND, "There is no encounter `ambush`."),
     ("Timeout", Code::TIMEOUT, "The body did not arrive in time."),
     ("Conflict", Code::NOT_YOUR_TURN, "It is not Kira's turn."),
-    ("TooLarge", Code::TOO_LARGE, "The limit on a body is 1048576 bytes."),
+    ("TooLarge", Code::TOO_LARGE, "The limit on a body is 4194304 bytes."),
     ("Refused", Code::INSUFFICIENT_AP, "Strike costs 2 AP; Kira has 1."),
     ("RateLimited", Code::RATE_LIMITED, "The limit for a token is 50 requests a second."),
     ("Internal", Code::INTERNAL, "Fray failed. Nothing was changed."),

@@ -11,10 +11,11 @@ use crate::engine::primitives::{Code, Refusal, refusal};
 /// serde_json reads an object with such a key as something else.
 const RESERVED_KEY: &str = "$serde_json::private::";
 
-pub fn parse(text: &str, max_depth: usize) -> Result<Value, Refusal> {
-    let refusal = Cell::new(None);
+pub fn parse(text: &str, max_depth: usize, max_values: usize) -> Result<Value, Refusal> {
+    let (refusal, values) = (Cell::new(None), Cell::new(0));
     let mut parser = serde_json::Deserializer::from_str(text);
-    let value = Strict { depth: 0, max_depth, refusal: &refusal }.deserialize(&mut parser);
+    let value = Strict { depth: 0, max_depth, values: &values, max_values, refusal: &refusal }
+        .deserialize(&mut parser);
     let value = value.and_then(|value| parser.end().map(|()| value));
     value.map_err(|error| refusal.take().unwrap_or_else(|| hints::explain(text, &error)))
 }
@@ -23,6 +24,8 @@ pub fn parse(text: &str, max_depth: usize) -> Result<Value, Refusal> {
 struct Strict<'a> {
     depth: usize,
     max_depth: usize,
+    values: &'a Cell<usize>,
+    max_values: usize,
     /// serde's errors hold only a message, so the refusal travels beside them.
     refusal: &'a Cell<Option<Refusal>>,
 }
@@ -42,6 +45,13 @@ impl Strict<'_> {
         let depth = self.depth + 1;
         let within = Refusal::within("JSON nesting", depth, self.max_depth);
         within.map(|()| Self { depth, ..self }).map_err(|refusal| self.refuse(refusal))
+    }
+
+    /// Counts one more key or value.
+    fn count<E: Error>(self) -> Result<(), E> {
+        self.values.update(|values| values + 1);
+        Refusal::within("JSON keys and values in a body", self.values.get(), self.max_values)
+            .map_err(|refusal| self.refuse(refusal))
     }
 
     fn storable<E: Error>(self, text: &str) -> Result<(), E> {
@@ -68,6 +78,7 @@ impl<'de> DeserializeSeed<'de> for Strict<'_> {
     type Value = Value;
 
     fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<Value, D::Error> {
+        self.count()?;
         parser.deserialize_any(self)
     }
 }
@@ -119,6 +130,7 @@ impl<'de> Visitor<'de> for Strict<'_> {
         let inner = self.deeper()?;
         let mut object = Map::new();
         while let Some(key) = source.next_key::<String>()? {
+            self.count()?;
             self.validate_key(&key, &object)?;
             let value = source.next_value_seed(inner).inspect_err(|_| self.at(&step(&key)))?;
             object.insert(key, value);

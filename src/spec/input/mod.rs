@@ -21,12 +21,12 @@ use crate::engine::primitives::{Code, Refusal, pointer_token, refusal};
 pub use shape::Shape;
 
 /// Reads a request's body as JSON, however it was saved.
-pub fn parse(bytes: &[u8], max_depth: usize) -> Result<Value, Refusal> {
+pub fn parse(bytes: &[u8], max_depth: usize, max_values: usize) -> Result<Value, Refusal> {
     let text = decode(bytes)?;
     if text.trim().is_empty() {
         return Err(refusal!(Code::MALFORMED, "The body is empty; it must be a JSON object."));
     }
-    json::parse(&text, max_depth)
+    json::parse(&text, max_depth, max_values)
 }
 
 pub fn read<T: DeserializeOwned>(shape: &Shape, mut value: Value) -> Result<T, Refusal> {

@@ -168,7 +168,8 @@ impl<'a> Comparison<'a> {
     fn bounds(&mut self, place: &str, old: &Value, new: &Value) {
         self.demand(old["enum"].is_array() || new["enum"].is_null(), place, "takes fewer values");
         for (bound, limit) in fields(new).filter_map(|(key, value)| Some((key, value.as_f64()?))) {
-            let before = old[bound].as_f64();
+            // The introduction gives this bound to every list that states none.
+            let before = old[bound].as_f64().or((bound == "maxItems").then_some(1000.0));
             let tighter = bound.starts_with("max") && before.is_none_or(|old| limit < old)
                 || bound.starts_with("min") && before.is_none_or(|old| limit > old);
             self.demand(!tighter, place, &format!("has a tighter {bound}"));

@@ -63,6 +63,15 @@ pub async fn assert_export_opens(fray: &Fray, path: &Path) {
     let frozen = read(&path.parent().unwrap().with_file_name("views").join(name));
     assert_keeps(name, &anonymous(&frozen), &anonymous(&view));
     play_on(&gm).await;
+
+    // Its log now holds entries of the old format and of today's.
+    let mut mixed = gm.get("/export").await.ok();
+    for (entry, old) in
+        mixed["entries"].as_array_mut().unwrap().iter_mut().zip(list(&export["entries"]))
+    {
+        entry.clone_from(old);
+    }
+    assert_eq!(anonymous(&fray.post(&imports, mixed).await.ok()), anonymous(&gm.view().await));
 }
 
 /// `answers` holds, for each fight, the seats' tokens and what each seat read.

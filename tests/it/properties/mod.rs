@@ -2,10 +2,13 @@
 //!
 //! `FRAY_SEEDS=100..200` runs those seeds in place of the usual few.
 
+mod house_rules;
+mod invented_rules;
 mod legality;
 mod mirror;
 pub mod run;
 mod secrets;
+mod twins;
 pub mod upheaval;
 mod veil;
 
@@ -30,6 +33,16 @@ macro_rules! games {
             #[tokio::test]
             async fn whoever_is_hidden_in_mid_fight_leaves_no_trace() {
                 super::veil::holds($ruleset).await;
+            }
+
+            #[tokio::test]
+            async fn idle_hidden_foes_change_nothing_that_a_player_reads() {
+                super::twins::holds($ruleset).await;
+            }
+
+            #[tokio::test]
+            async fn no_house_rules_break_stall_or_overwork_a_fight() {
+                super::house_rules::holds($ruleset).await;
             }
         }
     )*};

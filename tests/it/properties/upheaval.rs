@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::{
+    house_rules::assert_editable,
     mirror::Mirror,
     run::{Luck, assert_log_folds, assert_sound, fights, list, order, server, text},
 };
@@ -48,10 +49,11 @@ pub async fn holds(ruleset: &str) {
                 mirror.assert_keeps_up().await;
             }
         }
-        assert_log_folds(&fray, ruleset, &fight.gm).await;
         for mirror in &mirrors {
             mirror.assert_past_stands().await;
         }
+        assert_editable(&fight.gm).await;
+        assert_log_folds(&fray, ruleset, &fight.gm).await;
     }
 }
 

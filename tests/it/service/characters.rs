@@ -108,3 +108,27 @@ async fn a_token_reaches_only_the_characters_in_its_encounter() {
     })
     .await;
 }
+
+#[tokio::test]
+async fn a_fight_cannot_save_to_a_new_character_that_has_an_old_ones_id() {
+    on_both_stores(async |fray| {
+        let character = |name: &str| json!({"id": "pc", "name": name, "sheet": sheet()});
+        fray.post(CHARACTERS, character("Old")).await.ok();
+        let key = fight(&fray).await;
+        key.post("/combatants", json!({"id": "pc", "character": "pc", "side": "heroes"}))
+            .await
+            .ok();
+        let gm = key.seat("gm", &[]).await;
+        fray.put(&format!("{CHARACTERS}/pc"), character("Edited")).await.ok();
+        gm.post("/combatants/pc/save", json!({})).await.ok();
+
+        fray.delete(&format!("{CHARACTERS}/pc")).await.ok();
+        let new = fray.post(CHARACTERS, character("New")).await.ok();
+        gm.post("/combatants/pc/save", json!({})).await.refused("not_found");
+        gm.post("/combatants", json!({"character": "pc", "side": "foes"}))
+            .await
+            .refused("forbidden");
+        assert_eq!(fray.get(&format!("{CHARACTERS}/pc")).await.ok(), new);
+    })
+    .await;
+}

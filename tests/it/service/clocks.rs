@@ -106,3 +106,23 @@ async fn automatic_combatants_play_on_by_themselves_until_paused() {
     })
     .await;
 }
+
+#[tokio::test]
+async fn automatic_combatants_move_at_once_after_the_clock_is_set_back() {
+    let fray = Fray::start().await;
+    let mut export =
+        fray.create(GAME, setup(json!({"start": false}))).await.get("/export").await.ok();
+    // As if it was written before the clock went back an hour.
+    export["entries"][0]["at"] = (export["entries"][0]["at"].as_i64().unwrap() + 3_600_000).into();
+    let gm = fray.table(&fray.post(IMPORTS, export).await.ok());
+    for combatant in items(&gm.view().await["combatants"]) {
+        gm.patch(
+            &format!("/combatants/{}", combatant["id"].as_str().unwrap()),
+            json!({"automatic": true}),
+        )
+        .await
+        .ok();
+    }
+    gm.order("start").await.ok();
+    eventually("the fight's end", async || gm.view().await["status"] == "ended").await;
+}

@@ -23,12 +23,12 @@ fn padded(json: &Value, size: usize) -> Vec<u8> {
 }
 
 #[tokio::test]
-async fn a_body_holds_one_mebibyte() {
+async fn a_body_holds_four_mebibytes() {
     let fray = Fray::start().await;
     let gm = fight(&fray).await;
     let patch = |size| gm.request("PATCH", "").bytes(padded(&json!({"name": "Big"}), size));
-    patch(1 << 20).await.ok();
-    names(patch((1 << 20) + 1).await, 413, "1048576");
+    patch(4 << 20).await.ok();
+    names(patch((4 << 20) + 1).await, 413, "4194304");
 }
 
 #[tokio::test]
@@ -135,7 +135,9 @@ async fn past_the_limit_on_automatic_steps_the_next_answer_is_asked_for() {
 
 #[tokio::test]
 async fn an_import_is_held_to_the_limits_before_it_is_parsed() {
-    let fray = Fray::with(&["--max-entries=2", "--max-body-bytes=10000"]).await;
+    let fray =
+        Fray::with(&["--max-entries=2", "--max-body-bytes=10000", "--max-encounter-bytes=40000"])
+            .await;
     let import = |entries: Value| {
         let export = json!({"format": 1, "ruleset": GAME, "seed": "[\"[", "entries": entries});
         fray.post(IMPORTS, export)

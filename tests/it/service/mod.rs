@@ -8,15 +8,18 @@ mod clocks;
 mod command_line;
 mod connections;
 mod durability;
+mod effort;
 mod faults;
 mod fuzz;
 mod history;
 mod limits;
 mod listing;
 mod panics;
+mod preconditions;
 mod retries;
 mod routes;
 mod servers;
+mod size;
 mod streams;
 mod tokens;
 

@@ -108,3 +108,41 @@ async fn a_seat_that_makes_no_sense_is_refused() {
     }
     assert_eq!(gm.get("/tokens").await.ok()["tokens"], json!([]));
 }
+
+#[tokio::test]
+async fn a_token_cannot_outlast_itself_or_its_maker() {
+    on_both_stores(async |fray| {
+        let key = fight(&fray).await;
+        let guest = key.seat_with(json!({"role": "gm", "expires_in": 3600})).await;
+        let own = format!("/tokens/{}", guest.token_id);
+        for longer in [json!({"expires_at": null}), json!({"expires_in": 7200})] {
+            guest.patch(&own, longer).await.refused("forbidden");
+        }
+        let heir = guest.seat("gm", &[]).await;
+        let heirs_player = heir.seat("player", &[HERO]).await;
+        let bystander = key.seat("spectator", &[]).await;
+        heirs_player.view().await;
+
+        key.delete(&own).await.ok();
+        for seat in [heir, heirs_player] {
+            seat.get("").await.refused("unauthorized");
+        }
+        bystander.view().await;
+
+        let guest = key.seat("gm", &[]).await;
+        let heir = guest.seat("gm", &[]).await;
+        key.patch(&format!("/tokens/{}", guest.token_id), json!({"expires_in": 1})).await.ok();
+        eventually("the heir's end", async || heir.get("").await.status == 401).await;
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn a_stream_names_the_event_when_its_seat_changes() {
+    let fray = Fray::start().await;
+    let gm = fight(&fray).await;
+    let player = gm.seat("player", &[HERO]).await;
+    let mut stream = player.get("/stream?after=1").stream().await;
+    gm.patch(&format!("/tokens/{}", player.token_id), json!({"combatants": [FRIEND]})).await.ok();
+    while !stream.frame().await.expect("no such event").contains("event: seat_changed\ndata") {}
+}

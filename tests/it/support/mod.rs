@@ -19,6 +19,7 @@ mod client;
 pub mod conformance;
 mod data;
 mod exchange;
+pub mod heavy;
 pub mod postgres;
 mod server;
 mod stream;

@@ -90,6 +90,12 @@ async fn only_a_new_turn_gets_a_new_clock() {
         for aside in [
             fight.edit("ana", json!({"standing_orders": []})),
             fight.join(game.recruit("imp", "foes", 15)),
+            fight.set("gob", json!({"pools": {game.health: 0}})),
+            fight.undo(),
+            fight.edit("orc", json!({"hidden": true})),
+            fight.edit("orc", json!({"side": "heroes"})),
+            fight.command(json!({"type": "reorder", "order": ["imp", "gob"]})),
+            fight.configure(json!({"foe_numbers": "rough"})),
             fight.remove("orc"),
             fight.command(json!({"type": "skip_turn", "target": "bo"})),
         ] {

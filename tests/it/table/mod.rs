@@ -1,8 +1,9 @@
-//! What a table needs of a referee, whatever the game. `T-n` numbers a need.
+//! What a table needs of a referee, whatever the game.
 //!
 //! Every test plays the same small fight, which `games` describes.
 
 mod cast;
+mod conditions;
 mod deadlines;
 mod dice;
 mod fight;
@@ -19,5 +20,6 @@ mod seats;
 mod secrets;
 mod standing_orders;
 mod tampering;
+mod traces;
 mod turns;
 mod undo;

@@ -154,3 +154,24 @@ async fn a_bad_string_names_its_key_and_stores_nothing() {
     );
     assert_eq!(fray.get(CHARACTERS).await.ok()["characters"], json!([]));
 }
+
+#[tokio::test]
+async fn the_sheet_apps_way_of_writing_death_is_read() {
+    let fray = Fray::start().await;
+    let dead = import(&fray, &format!("{ZOE}consequences: Death:0\n")).await;
+    assert_eq!(dead["conditions"][0]["name"], "dead");
+}
+
+#[tokio::test]
+async fn prose_that_looks_like_a_key_does_not_outrank_the_key() {
+    let fray = Fray::start().await;
+    let prose = "backstory: She was entered in the rolls as\nClass: Fighter\nRace: half-elf\n";
+    for text in [format!("{ZOE}{prose}"), format!("{prose}{ZOE}")] {
+        let sheet = import(&fray, &text).await["sheet"].take();
+        assert_eq!((&sheet["class"], &sheet["race"]), (&json!("rogue"), &json!("elf")));
+    }
+    assert_warns(
+        &import(&fray, &format!("{ZOE}otherCircumstances: Cursed by a hag\n")).await,
+        &["otherCircumstances"],
+    );
+}

@@ -84,7 +84,7 @@ impl<R: Ruleset> Projection<'_, R> {
         forecast: &Forecast<R>,
         subject: &Subject,
         undefended: &Ledger<R>,
-        budget: &mut Budget,
+        budget: &Budget,
     ) -> Vec<DefenseOdds> {
         let main = subject.main_check(undefended);
         let weigh = |(actor, answer): (&Id, &LegalAction<R>)| {

@@ -8,36 +8,39 @@ use super::Projection;
 use crate::{
     engine::{
         judge::{Accepted, Submission},
-        odds::{Effort, Forecast, Ledger, SeenRoll},
+        odds::{Forecast, Ledger, SeenRoll},
+        primitives::Effort,
         ruleset::Ruleset,
     },
     wire::{Basis, Expectation, ExpectedRoll, Odds, Preview},
 };
 
-/// The effort for one exact forecast, and for all those of one preview.
-const EXACT: usize = 6_000_000;
-const EXACT_IN_ALL: usize = 16_000_000;
-/// The trials of one sampled forecast, and the effort for all those of one preview.
+/// The trials of one sampled forecast.
 const TRIALS: u32 = 2000;
-const SAMPLED_IN_ALL: usize = 8_000_000;
 /// Enough trials to tell a roll's own modifiers from those that its faces bring.
 const GLIMPSES: u32 = 32;
 
-/// The work that is left to one preview.
-struct Budget {
-    exact: usize,
-    sampled: Effort,
+/// The work that is left to one preview. Exact forecasts may take two thirds of it, and no one of them
+/// more than half, so that there is some left for trials.
+struct Budget<'a> {
+    whole: Effort<'a>,
+    exact: Effort<'a>,
+    one_exact: u64,
 }
 
-impl Budget {
-    fn run<R: Ruleset>(&mut self, forecast: &Forecast<R>) -> Option<(Basis, Ledger<R>)> {
-        let allowed = self.exact.min(EXACT);
-        let mut effort = Effort(allowed);
-        let exact = forecast.exact(&mut effort);
-        self.exact -= allowed - effort.0;
-        match exact {
+impl<'a> Budget<'a> {
+    fn new(whole: Effort<'a>) -> Self {
+        Self {
+            whole: whole.portion(u64::MAX),
+            exact: whole.portion(whole.left() / 3 * 2),
+            one_exact: whole.left() / 2,
+        }
+    }
+
+    fn run<R: Ruleset>(&self, forecast: &Forecast<R>) -> Option<(Basis, Ledger<R>)> {
+        match forecast.exact(self.exact.portion(self.one_exact)) {
             Some(ledger) => Some((Basis::Exact, ledger)),
-            None => Some((Basis::Sampled, forecast.sampled(TRIALS, &mut self.sampled)?)),
+            None => Some((Basis::Sampled, forecast.sampled(TRIALS, self.whole)?)),
         }
     }
 }
@@ -58,15 +61,15 @@ impl<R: Ruleset> Projection<'_, R> {
             return without(Basis::Secret);
         };
         let forecast = Forecast { fight, submission, caller: self.caller, stance: None };
-        let mut budget = Budget { exact: EXACT_IN_ALL, sampled: Effort(SAMPLED_IN_ALL) };
+        let budget = Budget::new(self.caller.effort);
         if !subject.parties().all(|id| self.sight.knows_numbers(id)) {
-            return self.own_roll(&forecast, &subject, &mut budget);
+            return self.own_roll(&forecast, &subject, &budget);
         }
         let Some((basis, ledger)) = budget.run(&forecast) else {
             return without(Basis::TooComplex);
         };
         if !self.may_know(&ledger) {
-            return self.own_roll(&forecast, &subject, &mut budget);
+            return self.own_roll(&forecast, &subject, &budget);
         }
         let main = subject.main_check(&ledger);
         Preview {
@@ -77,7 +80,7 @@ impl<R: Ruleset> Projection<'_, R> {
             interrupts: self.interrupts(&subject, &ledger),
             assumed: self.assumed(&ledger),
             defenses: match detail {
-                Detail::Defenses => self.defenses(&forecast, &subject, &ledger, &mut budget),
+                Detail::Defenses => self.defenses(&forecast, &subject, &ledger, &budget),
                 _ => Vec::new(),
             },
             ..without(basis)
@@ -90,8 +93,8 @@ impl<R: Ruleset> Projection<'_, R> {
 
     /// All that is left when the odds are secret: the first roll, if it is the actor's, less the
     /// difficulty that its target may have a part in.
-    fn own_roll(&self, forecast: &Forecast<R>, subject: &Subject, budget: &mut Budget) -> Preview {
-        let glimpse = forecast.sampled(GLIMPSES, &mut budget.sampled).unwrap_or_default();
+    fn own_roll(&self, forecast: &Forecast<R>, subject: &Subject, budget: &Budget) -> Preview {
+        let glimpse = forecast.sampled(GLIMPSES, budget.whole).unwrap_or_default();
         let own = glimpse.rolls.first().filter(|roll| subject.is_actor(&roll.combatant));
         let own = own.map(|seen| ExpectedRoll { difficulty: Vec::new(), ..roll(seen) });
         Preview { basis: Some(Basis::Secret), rolls: Vec::from_iter(own), ..Preview::default() }

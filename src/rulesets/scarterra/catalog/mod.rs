@@ -24,6 +24,8 @@ pub const CATALOG: GameCatalog = GameCatalog {
     outcomes: &["success", "failure", "botch"],
     modifier_targets: &["dice", "difficulty", "successes"],
     codes: CODES,
+    tracks: &[HEALTH],
+    secret_targets: &[],
     vitals: &[HEALTH],
     evident_answers: &["dodge", "parry", "block"],
     untold_events: &[],
@@ -87,6 +89,7 @@ pub const CONDITIONS: &[ConditionInfo] = &[
         AIMING,
         "The rank is added in dice to the next attack, if it is a missile at the source.",
     )
+    .toward_source()
     .bound(),
     ConditionInfo::new(
         BLINDED,
@@ -104,8 +107,9 @@ pub const CONDITIONS: &[ConditionInfo] = &[
     ConditionInfo::new(
         INCAPACITATED,
         "Cannot act or defend, but may pay a Willpower point to speak.",
-    ),
-    ConditionInfo::new(DEAD, "Cannot act or be a target.").lasting(),
+    )
+    .disables(),
+    ConditionInfo::new(DEAD, "Cannot act or be a target.").disables().lasting(),
 ];
 
 const PROMPTS: &[PromptInfo] = &[
@@ -197,7 +201,7 @@ const RULINGS: &[Topic] = &[
     Topic::new("armor", "Medium armor counts as hard, and no armor costs dice."),
     Topic::new(
         "overflow",
-        "The last box incapacitates. Past it, bashing turns bashing boxes lethal, and anything else kills.",
+        "The last box incapacitates. Past it, bashing turns bashing boxes lethal and kills once none is left. Any other damage kills at once.",
     ),
     Topic::new(
         "healing",

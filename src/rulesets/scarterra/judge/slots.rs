@@ -12,7 +12,7 @@ use crate::{
 };
 
 pub fn able(check: &Check) -> Result<(), Refusal> {
-    check.require(can_act(check.actor), || {
+    check.require(can_act(check.actor) || check.though_down, || {
         let state = if check.actor.has(DEAD) { DEAD } else { INCAPACITATED };
         refusal!(Code::INCAPACITATED, "{actor} is {state}.", actor = &check.actor.id, state = state)
     })

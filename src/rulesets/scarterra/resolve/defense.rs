@@ -94,7 +94,7 @@ impl Defense {
     }
 
     fn set_bank(self, cx: &mut Cx, id: &Id, bank: i32) {
-        cx.add_condition(id, this_round(self.condition()).rank(bank.clamp(0, FULLEST_BANK)));
+        cx.set_condition(id, this_round(self.condition()).rank(bank.clamp(0, FULLEST_BANK)));
     }
 }
 

@@ -38,7 +38,7 @@ fn record(cx: &mut Cx, id: &Id, wounds: Wounds, cause: &str) {
         if count == 0 {
             cx.end_condition(id, name, cause);
         } else if cx.get(id).is_some_and(|combatant| combatant.rank(name) != count) {
-            cx.add_condition(id, Condition::new(name).rank(count));
+            cx.set_condition(id, Condition::new(name).rank(count));
         }
     }
 }

@@ -32,6 +32,8 @@ pub const CATALOG: GameCatalog = GameCatalog {
     modifier_targets: &[dice::MODIFIER_TARGET],
     codes: CODES,
     untold_events: &["acted"],
+    tracks: &[],
+    secret_targets: &[],
     vitals: &VITALS,
     evident_answers: &[
         "basic_defense",
@@ -91,23 +93,23 @@ pub const CONDITIONS: &[ConditionInfo] = &[
     ConditionInfo::new(IMMOBILIZED, "No moves but Drag Grappler, no Dodge, Take Cover or somatic components, and -3 on attacks. Its source is the grappler.").per_source(),
     ConditionInfo::new(BLINDED, "-6 on attacks, Perception and Awareness, -3 on Body Defense, and no Aim.").lasting(),
     ConditionInfo::new(SILENCED, "No Demoralize or verbal components.").lasting(),
-    ConditionInfo::new(UNCONSCIOUS, "No actions and no threat area. It still makes its free rolls to defend and resist.").lasting(),
+    ConditionInfo::new(UNCONSCIOUS, "No actions and no threat area. It still makes its free rolls to defend and resist.").disables().lasting(),
     ConditionInfo::new(BLESSED, "The Luck Die is free, and it cannot become Frightened. The rank falls as each of its turns ends.").lasting(),
     ConditionInfo::new(FRIGHTENED, "-2 on Active checks, no step toward the source, and it cannot become Blessed. The rank falls as each of its turns ends, unless the fear is active.").lasting(),
     ConditionInfo::new(FEAR_INACTIVE, "The GM's mark that a Frightened creature neither sees its source nor thinks itself seen."),
-    ConditionInfo::new(INCAPACITATED, "Out of VP, FP or SP: it cannot be attacked, and its one action is Heroic Relentlessness. Recovering adds 1 Exhaustion."),
+    ConditionInfo::new(INCAPACITATED, "Out of VP, FP or SP: it cannot be attacked, and its one action is Heroic Relentlessness. Recovering adds 1 Exhaustion.").disables(),
     ConditionInfo::new(EXHAUSTION, "-1 on every check at rank 3, doubling with each further rank. Rank 10 kills.").lasting().private(),
     ConditionInfo::new(POISONED, "The maximum of VP is lower by the rank. A maximum of 0 kills.").lasting().private(),
-    ConditionInfo::new(DEAD, "It takes no more turns.").lasting(),
+    ConditionInfo::new(DEAD, "It takes no more turns.").disables().lasting(),
     ConditionInfo::new(SURPRISED, "No AP until its first turn ends."),
-    ConditionInfo::new(CONCEALED, "Its source cannot target it; with no source, no enemy can. It ends with an attack, or any move but Sneak.").per_source(),
-    ConditionInfo::new(AIMING, "Its next action gains from Aim, if that is a ranged attack on the source.").bound(),
+    ConditionInfo::new(CONCEALED, "Its source cannot target it; with no source, no enemy can. It ends with an attack, or any move but Sneak.").toward_source().per_source(),
+    ConditionInfo::new(AIMING, "Its next action gains from Aim, if that is a ranged attack on the source.").toward_source().bound(),
     ConditionInfo::new(INSPIRED, "It may add the rank to one attack or defense."),
-    ConditionInfo::new("no_cover", "The GM's word that it has no cover, from the source or else from anyone, until it moves.").per_source(),
-    ConditionInfo::new("lesser_cover", "Likewise: ranged attacks on it take -1.").per_source(),
-    ConditionInfo::new("standard_cover", "Likewise: ranged attacks on it take -3.").per_source(),
-    ConditionInfo::new("greater_cover", "Likewise: ranged attacks on it take -6.").per_source(),
-    ConditionInfo::new("total_cover", "Likewise: no shot, spell or thrust across a hex can be aimed at it.").per_source(),
+    ConditionInfo::new("no_cover", "The GM's word that it has no cover, from the source or else from anyone, until it moves.").toward_source().per_source(),
+    ConditionInfo::new("lesser_cover", "Likewise: ranged attacks on it take -1.").toward_source().per_source(),
+    ConditionInfo::new("standard_cover", "Likewise: ranged attacks on it take -3.").toward_source().per_source(),
+    ConditionInfo::new("greater_cover", "Likewise: ranged attacks on it take -6.").toward_source().per_source(),
+    ConditionInfo::new("total_cover", "Likewise: no shot, spell or thrust across a hex can be aimed at it.").toward_source().per_source(),
 ];
 
 const PROMPTS: &[PromptInfo] = &[
@@ -204,7 +206,7 @@ const RULINGS: &[Topic] = &[
     ),
     Topic::new(
         "threat_area",
-        "It is every hex within the longest melee reach in hand. Only a willing step out of it provokes.",
+        "It is every hex within the longest melee reach in hand. Reach covers one more of height than of distance. Only a willing step out of it provokes.",
     ),
     Topic::new(
         "flanking",
@@ -228,7 +230,7 @@ const RULINGS: &[Topic] = &[
     ),
     Topic::new(
         "terrain",
-        "Water is entered only by Swim, and a change of height above 1 takes a Climb. A paid move always manages one hex. Every creature fills one hex.",
+        "Water is entered only by Swim, and a change of height above 1 takes a Climb. A paid move always manages one hex. Every creature fills one hex. The fallen can be stepped over as difficult ground, but no move ends on one.",
     ),
     Topic::new(
         "run",

@@ -90,9 +90,9 @@ fn flank(check: &Check, attack: &Act) -> Result<(), Refusal> {
     })?;
     let (attacker, target) =
         (check.state.get(&attack.actor), attack.target().and_then(|id| check.state.get(id)));
-    let placed = attacker
-        .zip(target)
-        .is_some_and(|(attacker, target)| attack.is_flanked_by(attacker, target, check.actor));
+    let placed = attacker.zip(target).is_some_and(|(attacker, target)| {
+        attack.is_flanked_by(check.state, attacker, target, check.actor)
+    });
     check.require(placed, || {
         refusal!(
             Code::REQUIREMENT_UNMET,

@@ -92,7 +92,9 @@ impl<'a> PlanBuilder<'a> {
             Action::SpellAttack { spell, components, .. } => {
                 self.cast(spell.unwrap_or_default(), components.as_deref())?
             }
-            _ => self.arm(action, target, self.act.distance(actor, target))?,
+            _ => {
+                self.arm(action, target, self.act.reach_needed(self.check.state, actor, target))?
+            }
         }
         self.reach(target)
     }

@@ -91,7 +91,7 @@ fn shortest_run(walker: &Walker, budget: i32, goal: Hex, reach: i32) -> Option<V
             if used > budget {
                 return None;
             }
-            if to.distance(goal) <= reach {
+            if walker.map.reach_between(to, goal) <= reach && walker.may_stop_at(to) {
                 let path = line(walker.start, to);
                 return Some(((used, walker.provoked_along(&path).len()), path));
             }

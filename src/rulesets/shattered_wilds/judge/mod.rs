@@ -94,7 +94,11 @@ impl<'a> PlanBuilder<'a> {
             && !free;
         Self {
             check,
-            act: Act { on_turn, forced: check.forced, ..Act::new(&check.actor.id, what) },
+            act: Act {
+                on_turn,
+                forced: check.forced || check.though_down,
+                ..Act::new(&check.actor.id, what)
+            },
             cost,
         }
     }
@@ -144,6 +148,10 @@ impl<'a> PlanBuilder<'a> {
                 "Only the GM may state less cover than {target} has.",
                 target = &target.id
             ));
+        }
+        self.check.effort.spend(state.combatant_effort(target));
+        if state.settings().cover_from_map {
+            self.check.effort.spend(Cover::tracing_effort(state, actor, target));
         }
         let flaw = self.act.flaw(state, actor, target).filter(|_| !self.check.forced);
         flaw.map_or(Ok(()), |flaw| Err(flaw.refusal(&self.act, target)))

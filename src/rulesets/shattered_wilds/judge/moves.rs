@@ -105,7 +105,7 @@ impl PlanBuilder<'_> {
         let (budget, distance) = (budget(self.actor(), kind), walker.start.distance(to));
         self.check.require(distance <= budget, || self.too_far(kind, distance))?;
         let cheapest = |budget| {
-            let mut search = Search::new(walker, budget);
+            let mut search = Search::new(walker, budget, self.check.effort);
             search.any(|(hex, _)| hex == to).then(|| search.path_to(to))
         };
         // Failing that, the straight way shows what is in the way, and a longer one what it costs.
@@ -115,6 +115,7 @@ impl PlanBuilder<'_> {
 
     /// Makes `path` the route if every step of it is allowed, and returns the movement that it uses.
     pub fn follow(&mut self, walker: &Walker, kind: Kind, path: Vec<Hex>) -> Result<i32, Refusal> {
+        self.check.effort.spend(path.len() * walker.effort() / 6);
         let (mut used, mut behind) = (0, None);
         for (from, to) in walker.legs(&path) {
             let into_grappler = kind == Kind::DragGrappler && behind.replace(from) == Some(to);
@@ -127,6 +128,9 @@ impl PlanBuilder<'_> {
                 Err(why) if self.check.forced && why.can_be_waived() => 1,
                 Err(why) => return Err(why.refusal(BAD_PATH, to)),
             };
+        }
+        if let Some(&end) = path.last().filter(|end| !walker.may_stop_at(**end)) {
+            return Err(Obstruction::Creature.refusal(BAD_PATH, end));
         }
         self.check.require(used <= budget(self.actor(), kind) || path.len() == 1, || {
             self.too_far(kind, used)
@@ -197,6 +201,9 @@ impl PlanBuilder<'_> {
         let to = to.unwrap_or_else(|| middle.away_from(walker.start));
         if to == walker.start {
             return Err(goes_nowhere());
+        }
+        if !walker.may_stop_at(to) {
+            return Err(Obstruction::Creature.refusal(BAD_PATH, to));
         }
         let mut used = 0;
         for (hex, step) in

@@ -64,7 +64,9 @@ pub fn fit(check: &Check, what: &What) -> Result<(), Refusal> {
     let actor = check.actor;
     let is = |kind: Kind| *what == What::Rule(kind);
     check.require(
-        actor.is_conscious() || is(Kind::HeroicRelentlessness) && !actor.has(DEAD),
+        actor.is_conscious()
+            || check.though_down
+            || is(Kind::HeroicRelentlessness) && !actor.has(DEAD),
         || {
             refusal!(
                 Code::INCAPACITATED,

@@ -7,7 +7,7 @@ use super::{
     Ground, Map,
     hex::{Hex, cross, dot},
 };
-use crate::rulesets::shattered_wilds::{Combatant, State};
+use crate::rulesets::shattered_wilds::{Check, Combatant, State};
 
 /// How well a target is shielded: the attacker takes 0, -1, -3 or -6, or cannot attack at all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
@@ -42,6 +42,26 @@ impl Cover {
 
     /// The cover that `target` has from `attacker` when the action states none.
     pub fn between(state: &State, attacker: &Combatant, target: &Combatant) -> Self {
+        Self::stated_or_traced(state, attacker, target, state.settings().cover_from_map)
+    }
+
+    /// Whether a wall stops any shot, even at a table that leaves cover to the GM.
+    pub fn is_walled_off(check: &Check, target: &Combatant) -> bool {
+        check.effort.spend(Self::tracing_effort(check.state, check.actor, target));
+        Self::stated_or_traced(check.state, check.actor, target, true) == Self::Total
+    }
+
+    pub fn tracing_effort(state: &State, attacker: &Combatant, target: &Combatant) -> usize {
+        let hexes = attacker.hexes_to(target).unwrap_or(0).min(250).unsigned_abs() as usize;
+        2 * state.roster.len() + state.map().map_or(0, |map| map.listed().min(12 * hexes) * 3)
+    }
+
+    fn stated_or_traced(
+        state: &State,
+        attacker: &Combatant,
+        target: &Combatant,
+        traces: bool,
+    ) -> Self {
         let relevant = target
             .conditions
             .iter()
@@ -51,7 +71,7 @@ impl Cover {
             Some((held.source.is_some(), *cover))
         });
         let traced = || {
-            let map = state.map().filter(|_| state.settings().cover_from_map)?;
+            let map = state.map().filter(|_| traces)?;
             Some(Line { from: attacker.position?, to: target.position? }.cover(state, map))
         };
         stated.max().map(|(_, cover)| cover).or_else(traced).unwrap_or(Self::None)
@@ -104,7 +124,7 @@ impl Line {
             map.at(hex).terrain == Ground::Blocked
                 && self.meets(hex) == Meeting::Clips { left: false }
         };
-        let terrain = map.columns(self.from, self.to).map(|tile| {
+        let terrain = map.along(self.from, self.to).map(|tile| {
             match (tile.terrain, self.meets(tile.hex())) {
                 (Ground::Blocked, Meeting::Crosses) => Cover::Total,
                 // Two walls that touch leave no gap between them.

@@ -8,9 +8,11 @@ mod steps;
 
 pub use cover::{COVER_CONDITIONS, Cover};
 pub use hex::Hex;
-pub use placing::{obstruction, place};
+pub use placing::{nearest_free, obstruction, place};
 pub use search::Search;
 pub use steps::{Obstruction, Walker};
+
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::ToSchema;
@@ -29,7 +31,9 @@ pub struct Map {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bounds: Option<Bounds>,
     /// The hexes that are not flat, open ground. They come back sorted by `q` and then `r`.
+    /// The server's limit on a side of the map bounds them, at 200 × 200 by default.
     #[serde(default, deserialize_with = "sorted")]
+    #[schema(max_items = 100000000)]
     hexes: Vec<Terrain>,
 }
 
@@ -82,6 +86,10 @@ fn sorted<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Terrain>, D:
 }
 
 impl Terrain {
+    fn open(Hex { q, r }: Hex) -> Self {
+        Self { q, r, ..Self::default() }
+    }
+
     pub fn hex(&self) -> Hex {
         Hex { q: self.q, r: self.r }
     }
@@ -108,16 +116,51 @@ impl Map {
     }
 
     pub fn at(&self, hex: Hex) -> Terrain {
-        let found = self.hexes.binary_search_by_key(&hex, Terrain::hex).ok();
-        let listed = found.and_then(|index| self.hexes.get(index)).copied();
-        listed.unwrap_or(Terrain { q: hex.q, r: hex.r, ..Terrain::default() })
+        self.listed_at(hex).copied().unwrap_or(Terrain::open(hex))
     }
 
-    /// The listed hexes whose `q` is within 1 of the stretch from `a` to `b`.
-    fn columns(&self, a: Hex, b: Hex) -> impl Iterator<Item = &Terrain> {
-        let (first, last) = (a.q.min(b.q).saturating_sub(1), a.q.max(b.q).saturating_add(1));
-        let start = self.hexes.partition_point(|hex| hex.q < first);
-        self.hexes.iter().skip(start).take_while(move |hex| hex.q <= last)
+    fn listed_at(&self, hex: Hex) -> Option<&Terrain> {
+        self.hexes.get(self.hexes.binary_search_by_key(&hex, Terrain::hex).ok()?)
+    }
+
+    /// The reach that it takes to touch one hex from another. Reach covers one more of height than of distance.
+    pub fn reach_between(&self, a: Hex, b: Hex) -> i32 {
+        a.distance(b).max(self.at(a).above(&self.at(b)).abs() - 1)
+    }
+
+    /// How many hexes it lists.
+    pub fn listed(&self) -> usize {
+        self.hexes.len()
+    }
+
+    /// The hexes that it lists otherwise than `old` does. One that it no longer lists is open ground.
+    pub fn changes_from(&self, old: &Self) -> Vec<Terrain> {
+        let changed = self.hexes.iter().filter(|new| old.listed_at(new.hex()) != Some(new));
+        let cleared =
+            old.hexes.iter().map(Terrain::hex).filter(|hex| self.listed_at(*hex).is_none());
+        changed.copied().chain(cleared.map(Terrain::open)).collect()
+    }
+
+    /// The listed hexes that lie within 2 of the line from `a` to `b`, and a few more.
+    fn along(&self, a: Hex, b: Hex) -> impl Iterator<Item = &Terrain> {
+        let (a, b) = (a.min(b), a.max(b));
+        let (columns, rise) = (i32::from(b.q) - i32::from(a.q), i32::from(b.r) - i32::from(a.r));
+        let row_at = move |q: i32| {
+            i32::from(a.r) + rise * (q - i32::from(a.q)).clamp(0, columns) / columns.max(1)
+        };
+        // A map with no edge has far more columns than it lists.
+        let listed = self.hexes.first().zip(self.hexes.last());
+        let (first, last) = listed.map_or((1, 0), |(first, last)| (first.q, last.q));
+        (first.max(a.q.saturating_sub(1))..=last.min(b.q.saturating_add(1))).flat_map(move |q| {
+            let ends = if columns == 0 {
+                [a.r, b.r].map(i32::from)
+            } else {
+                [-2, 2].map(|step| row_at(i32::from(q) + step))
+            };
+            let (low, high) = (ends[0].min(ends[1]) - 3, ends[0].max(ends[1]) + 3);
+            let start = self.hexes.partition_point(|hex| (hex.q, i32::from(hex.r)) < (q, low));
+            self.hexes[start..].iter().take_while(move |hex| hex.q == q && i32::from(hex.r) <= high)
+        })
     }
 
     /// This map with some hexes replaced; of two for one hex, the later wins.
@@ -125,11 +168,12 @@ impl Map {
         if let Some(outside) = terrain.iter().find(|terrain| !self.contains(terrain.hex())) {
             return Err(Obstruction::Edge.refusal(Code::INVALID, outside.hex()));
         }
+        let changed: BTreeSet<_> = terrain.iter().map(Terrain::hex).collect();
         let mut hexes: Vec<_> =
             terrain.into_iter().rev().chain(self.hexes.iter().copied()).collect();
         hexes.sort_by_key(Terrain::hex);
         hexes.dedup_by_key(|terrain| terrain.hex());
-        hexes.retain(|hex| *hex != Terrain { q: hex.q, r: hex.r, ..Terrain::default() });
+        hexes.retain(|hex| *hex != Terrain::open(hex.hex()) || !changed.contains(&hex.hex()));
         Ok(Self { hexes, ..*self })
     }
 

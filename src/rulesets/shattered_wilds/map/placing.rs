@@ -28,16 +28,23 @@ pub fn place(state: &State, id: &Id, wanted: Option<Hex>) -> Result<Option<Hex>,
         return if wanted.is_some() { Err(no_map) } else { Ok(None) };
     };
     if let Some(hex) = wanted {
+        // It may be in the middle of stepping over someone.
+        let stays = state.get(id).is_some_and(|one| one.position == wanted);
         return obstruction(state, map, id, hex)
+            .filter(|why| !(stays && *why == Obstruction::Creature))
             .map_or(Ok(wanted), |why| Err(why.refusal(BAD_POSITION, hex)));
     }
     let middle =
         map.bounds.map_or(hexx::Hex::ZERO, |bounds| (bounds.min.axial() + bounds.max.axial()) / 2);
     let foe = state.get(id).is_some_and(|creature| creature.side == Side::Foes);
     let start = middle + hexx::Hex::new(if foe { 2 } else { -2 }, 0);
-    let mut spiral = start.spiral_range(0..=SEARCH_RADIUS).map(Hex::from);
-    let free = spiral.find(|hex| {
-        obstruction(state, map, id, *hex).is_none() && map.at(*hex).terrain != Ground::Water
-    });
+    let free = nearest_free(state, map, id, start);
     free.map(Some).ok_or_else(|| refusal!(BAD_POSITION, "The map has no free hex left."))
+}
+
+/// The nearest dry hex to `start` on which `id` can stand.
+pub fn nearest_free(state: &State, map: &Map, id: &Id, start: hexx::Hex) -> Option<Hex> {
+    start.spiral_range(0..=SEARCH_RADIUS).map(Hex::from).find(|hex| {
+        map.at(*hex).terrain != Ground::Water && obstruction(state, map, id, *hex).is_none()
+    })
 }

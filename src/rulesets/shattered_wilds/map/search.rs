@@ -3,6 +3,7 @@
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use super::{hex::Hex, steps::Walker};
+use crate::engine::primitives::Effort;
 
 /// The most movement that a search covers, which bounds its time and memory.
 const MAX_BUDGET: i32 = 250;
@@ -14,9 +15,10 @@ struct Visit {
     from: Hex,
 }
 
-/// Yields each hex that can be reached, with the movement that it takes, cheapest first.
+/// Yields each hex in which a move can end, with the movement that it takes, cheapest first.
 pub struct Search<'a> {
     walker: &'a Walker<'a>,
+    effort: Effort<'a>,
     budget: i32,
     /// Hexes nearer this one come sooner, so that a search for it looks at fewer.
     toward: Option<Hex>,
@@ -27,11 +29,13 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     /// The first step is allowed whatever it costs.
-    pub fn new(walker: &'a Walker<'a>, budget: i32) -> Self {
+    pub fn new(walker: &'a Walker<'a>, budget: i32, effort: Effort<'a>) -> Self {
         let budget = budget.clamp(1, MAX_BUDGET);
         let visits = vec![Visit::default(); (2 * budget as usize + 1).pow(2)];
+        effort.spend(visits.len() / 8);
         Self {
             walker,
+            effort,
             budget,
             toward: None,
             visits,
@@ -92,12 +96,15 @@ impl Iterator for Search<'_> {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
+            self.effort.charge(self.walker.effort()).ok()?;
             let Reverse((_, provoked, used, hex)) = self.frontier.pop()?;
             if hex == self.walker.start {
                 self.expand(hex, used, provoked);
             } else if self.visit(hex).is_some_and(|visit| visit.best == Some((used, provoked))) {
                 self.expand(hex, used, provoked);
-                return Some((hex, used.into()));
+                if self.walker.may_stop_at(hex) {
+                    return Some((hex, used.into()));
+                }
             }
         }
     }

@@ -8,6 +8,8 @@ use crate::{
 
 /// What a leg of swimming or climbing counts as, when planning a route for several actions.
 const SLOW_LEG: i32 = 3;
+/// What difficult ground costs, and so the hex of someone who has fallen.
+const DIFFICULT: i32 = 2;
 
 /// Why a hex cannot be entered.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,8 +67,10 @@ pub struct Walker<'a> {
     pub start: Hex,
     /// `None` walks, swims and climbs as the ground requires.
     gait: Option<Kind>,
-    /// Sorted.
+    /// Where others stand, sorted.
     occupied: Vec<Hex>,
+    /// Where others lie who can be stepped over, sorted.
+    fallen: Vec<Hex>,
     threats: Vec<Threat<'a>>,
     fear: Option<Hex>,
 }
@@ -76,8 +80,17 @@ impl<'a> Walker<'a> {
     pub fn new(state: &'a State, mover: &'a Combatant, gait: Option<Kind>) -> Option<Self> {
         let (map, start) = (state.map()?, mover.position?);
         let others = state.combatants().filter(|other| other.id != mover.id);
-        let mut occupied: Vec<_> = others.clone().filter_map(|other| other.position).collect();
-        occupied.sort_unstable();
+        let hexes = |lying: bool| {
+            // Nobody is dragged over a body.
+            let lies = |other: &&Combatant| {
+                (!other.is_conscious() && gait != Some(Kind::DragGrappler)) == lying
+            };
+            let mut hexes: Vec<_> =
+                others.clone().filter(lies).filter_map(|other| other.position).collect();
+            hexes.sort_unstable();
+            hexes
+        };
+        let (occupied, fallen) = (hexes(false), hexes(true));
         let exempt = |other: &Combatant| match gait {
             Some(Kind::SideStep) => true,
             Some(Kind::Sneak) => mover.is_concealed_from(other),
@@ -91,7 +104,7 @@ impl<'a> Walker<'a> {
         });
         let fear =
             mover.condition(FRIGHTENED).and_then(|fear| state.get(fear.source.as_ref()?)?.position);
-        Some(Self { map, start, gait, occupied, threats: threats.collect(), fear })
+        Some(Self { map, start, gait, occupied, fallen, threats: threats.collect(), fear })
     }
 
     /// The movement that a step uses, whether or not a creature stands in the way.
@@ -117,16 +130,30 @@ impl<'a> Walker<'a> {
 
     pub fn step(&self, from: Hex, to: Hex) -> Result<i32, Obstruction> {
         if self.occupied.binary_search(&to).is_ok() {
-            Err(Obstruction::Creature)
-        } else {
-            self.crossing(from, to)
+            return Err(Obstruction::Creature);
         }
+        let least = if self.may_stop_at(to) { 1 } else { DIFFICULT };
+        self.crossing(from, to).map(|cost| cost.max(least))
+    }
+
+    /// Whether nobody lies there.
+    pub fn may_stop_at(&self, hex: Hex) -> bool {
+        self.fallen.binary_search(&hex).is_err()
+    }
+
+    /// The effort of looking at the steps out of one hex.
+    pub fn effort(&self) -> usize {
+        40 + 2 * self.threats.len() + 4 * self.map.listed().max(1).ilog2() as usize
     }
 
     /// The enemies whose threat area a step leaves.
     pub fn provoked(&self, from: Hex, to: Hex) -> impl Iterator<Item = &'a Id> {
         let leaves = move |threat: &&Threat| {
-            from.distance(threat.at) <= threat.reach && to.distance(threat.at) > threat.reach
+            let covers = |hex: Hex| {
+                hex.distance(threat.at) <= threat.reach
+                    && self.map.reach_between(hex, threat.at) <= threat.reach
+            };
+            covers(from) && !covers(to)
         };
         self.threats.iter().filter(leaves).map(|threat| threat.id)
     }

@@ -37,7 +37,7 @@ fn on_map(check: &Check, kind: Kind, walker: &Walker, menu: &mut Menu) {
         Kind::DragGrappler => used,
         _ => kind.price(AP),
     };
-    let mut search = Search::new(walker, budget(actor, kind));
+    let mut search = Search::new(walker, budget(actor, kind), check.effort);
     let most = if menu.is_brief() { 1 } else { MOST_CHOICES };
     let mut reached: Vec<_> =
         search.by_ref().take_while(|(_, used)| price(*used) <= purse).take(most).collect();
@@ -59,6 +59,7 @@ fn on_map(check: &Check, kind: Kind, walker: &Walker, menu: &mut Menu) {
             walker.start.neighbors().map(|hex| Action::moving(kind, Some(hex), None, None)),
         );
     }
+    check.effort.spend(reached.iter().map(|(_, used)| *used as usize * walker.effort() / 6).sum());
     let variant = |(hex, used): (Hex, i32)| Variant {
         action: engine::model::Action::Game(Action::moving(kind, Some(hex), None, None)),
         cost: Cost::of(AP, if fired { 0 } else { price(used) }),

@@ -19,7 +19,7 @@ pub fn advance(check: &Check) -> Option<Action> {
     let actor = check.actor;
     let walker = Walker::new(check.state, actor, None)?;
     let enemy = enemies(check).min_by_key(|enemy| actor.hexes_to(enemy))?;
-    let (goal, distance) = (enemy.position?, actor.hexes_to(enemy)?);
+    let (goal, distance) = (enemy.position?, actor.reach_to(enemy, check.state)?);
     // Within reach and yet with no attack, a polearm has a wall in its way.
     let reach = Some(actor.sheet.reach()).filter(|reach| distance > *reach).unwrap_or(1);
     // A Charge covers one hex more than a Stride, for one AP more.
@@ -28,10 +28,11 @@ pub fn advance(check: &Check) -> Option<Action> {
     {
         return Some(charge);
     }
-    let mut search = Search::new(&walker, distance.min(40) + DETOUR).toward(goal);
+    let mut search = Search::new(&walker, distance.min(40) + DETOUR, check.effort).toward(goal);
     let mut best = (distance, walker.start);
     for (hex, _) in search.by_ref().take(PATIENCE) {
-        best = if hex.distance(goal) < best.0 { (hex.distance(goal), hex) } else { best };
+        let gap = walker.map.reach_between(hex, goal);
+        best = if gap < best.0 { (gap, hex) } else { best };
         if best.0 <= reach {
             break;
         }
@@ -49,7 +50,8 @@ fn follow(check: &Check, kind: Kind, path: &[Hex]) -> Option<Action> {
         left -= walker.step(from, to).ok()?;
         (left >= 0 || paid && index == 0).then_some(to)
     });
-    let steps: Vec<_> = steps.collect();
+    let mut steps: Vec<_> = steps.collect();
+    while steps.pop_if(|end| !walker.may_stop_at(*end)).is_some() {}
     steps.first()?;
     check.if_allowed(Action::moving(kind, None, Some(steps), None))
 }

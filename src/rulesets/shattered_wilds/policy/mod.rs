@@ -8,6 +8,7 @@ use super::{
     action::Action,
     catalog::Kind,
     combatant::{AP, HEROISM, INSPIRED, SP, VP, pool_of},
+    map::Cover,
     resolve::{Act, Frame, Opening},
     sheet::Stat,
 };
@@ -23,7 +24,11 @@ pub fn policy(check: &Check) -> Option<Action> {
     let provoker = frame.act().map(|act| act.actor.clone());
     match frame.opening()? {
         Opening::Prepared => {
-            check.if_allowed(Action::plain(actor.game.prepared.as_ref()?.action, &provoker?))
+            let target = check
+                .state
+                .get(&provoker?)
+                .filter(|target| !Cover::is_walled_off(check, target))?;
+            check.if_allowed(Action::plain(actor.game.prepared.as_ref()?.action, &target.id))
         }
         // A Feint breaks concentration and a Trip ends a move, each for 1 AP.
         Opening::Concentration => {

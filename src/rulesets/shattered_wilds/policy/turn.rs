@@ -1,14 +1,17 @@
 //! What an automatic combatant does on its turn.
 
 use super::{advance::advance, has_odd_point, plain};
-use crate::rulesets::shattered_wilds::{
-    Check, Combatant,
-    action::{Action, Spell, Wield},
-    catalog::Kind,
-    combatant::{AP, FP, IMMOBILIZED, OFF_GUARD, PRONE, SP, VP, pool_of},
-    judge::best_arms,
-    map::Cover,
-    sheet::{Arms, Item, Mode},
+use crate::{
+    engine::primitives::Effort,
+    rulesets::shattered_wilds::{
+        Check, Combatant,
+        action::{Action, Spell, Wield},
+        catalog::Kind,
+        combatant::{AP, FP, IMMOBILIZED, OFF_GUARD, PRONE, SP, VP, pool_of},
+        judge::best_arms,
+        map::Cover,
+        sheet::{Arms, Item, Mode},
+    },
 };
 
 /// A shot with a worse modifier than this is not worth taking while there are AP to close in with.
@@ -56,12 +59,15 @@ fn best_chance<'a>(check: &Check<'a>) -> Option<Chance<'a>> {
                 .all(|attack| attack.mode == Mode::Thrown)
     };
     let chances = enemies(check).filter_map(|enemy| {
+        check.effort.spend(Effort::PLAN + check.state.combatant_effort(actor));
         let distance = actor.hexes_to(enemy).unwrap_or(1);
-        let arms = best_arms(sheet, Wield::default(), false, distance)
-            .filter(|arms| arms.reaches(distance) && !arms.empty)?;
+        let reach = actor.reach_to(enemy, check.state).unwrap_or(1);
+        let arms = best_arms(sheet, Wield::default(), false, reach)
+            .filter(|arms| arms.reaches(reach) && !arms.empty)?;
         let mut modifier = sheet.attack(&arms);
-        let cover =
-            || Some(Cover::between(check.state, actor, enemy)).filter(|c| *c != Cover::Total);
+        let cover = || {
+            (!Cover::is_walled_off(check, enemy)).then(|| Cover::between(check.state, actor, enemy))
+        };
         if arms.mode.is_melee() && distance > 1 {
             cover()?;
         } else if !arms.mode.is_melee() {
@@ -108,6 +114,7 @@ fn cast(check: &Check, chance: Option<&Chance>) -> Option<Action> {
     }
     let in_range = enemies(check).filter(|enemy| {
         actor.hexes_to(enemy).is_none_or(|hexes| hexes <= 2 * sheet.influence_range())
+            && !Cover::is_walled_off(check, enemy)
     });
     let spells = if caster { &Spell::ALL[..] } else { &[Spell::ErodeWill] };
     let choices = in_range.flat_map(|enemy| spells.iter().map(move |spell| (enemy, *spell)));

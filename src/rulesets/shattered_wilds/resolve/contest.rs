@@ -224,7 +224,10 @@ impl Act {
             return;
         }
         let source = if self.realm().is_some() { DEFENSE } else { RESISTANCE };
-        let alone = self.rivals().next().is_none().then_some(None);
+        // A Hide or Sneak from hidden watchers alone must read like one from nobody.
+        let is_hidden = |id: &Id| cx.get(id).is_some_and(|one| one.profile.hidden);
+        let is_stealth = (self.is(Kind::Hide) || self.is(Kind::Sneak)) && !is_hidden(&self.actor);
+        let alone = self.rivals().all(|rival| is_stealth && is_hidden(&rival.id)).then_some(None);
         for rival in self.rivals().map(Some).chain(alone) {
             let shifts = self.shifts_against(rival);
             let resisted =

@@ -168,7 +168,6 @@ impl Act {
 
     fn affect_each(&self, kind: Kind, cx: &mut Cx) {
         for rival in self.rivals() {
-            let Some(other) = cx.get(&rival.id) else { continue };
             match (kind, self.shifts_against(Some(rival))) {
                 (Kind::Hide, Some(_)) => {
                     cx.add_condition(&self.actor, Condition::new(CONCEALED).from(&rival.id))
@@ -179,7 +178,7 @@ impl Act {
                     });
                 }
                 (Kind::Inspire, Some(shifts)) => {
-                    let bonus = (3 + 3 * shifts).min(1000).max(other.rank(INSPIRED));
+                    let bonus = (3 + 3 * shifts).min(1000);
                     cx.add_condition(
                         &rival.id,
                         Condition::new(INSPIRED).rank(bonus).until(Until::next(Boundary::TurnEnd)),

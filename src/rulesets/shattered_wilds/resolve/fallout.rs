@@ -1,6 +1,10 @@
 //! What follows from pools, conditions and positions: falling, rising, dying and letting go.
 
-use super::{Frame, prepared::lose_preparation, travel::bank};
+use super::{
+    Frame,
+    prepared::lose_preparation,
+    travel::{STEPPED_BACK, bank, relocate},
+};
 use crate::{
     engine::primitives::{Condition, Id},
     rulesets::shattered_wilds::{
@@ -10,7 +14,7 @@ use crate::{
             FRIGHTENED, IMMOBILIZED, INCAPACITATED, PRONE, SURPRISED, VITALS, VP,
         },
         event::Event,
-        map::COVER_CONDITIONS,
+        map::{COVER_CONDITIONS, nearest_free},
     },
 };
 
@@ -34,6 +38,30 @@ pub fn reconcile(cx: &mut Cx) {
         }
     }
     settle_all(cx);
+    step_off_the_fallen(cx);
+}
+
+/// Two share a hex only while one is stepping over the other. If that move is cancelled, or the
+/// other rises, the mover goes to the nearest free hex.
+fn step_off_the_fallen(cx: &mut Cx) -> Option<()> {
+    let (state, map) = (cx.state(), cx.state().map()?);
+    let mut placed: Vec<_> =
+        state.combatants().filter_map(|one| Some((one.position?, one))).collect();
+    placed.sort_by_key(|(hex, one)| {
+        (*hex, !one.is_conscious(), state.progress.current.as_ref() != Some(&one.id))
+    });
+    let is_moving = |one: &Combatant| {
+        cx.frames()
+            .into_iter()
+            .filter_map(Frame::act)
+            .any(|act| act.actor == one.id && act.route.is_some())
+    };
+    let mut shared = placed.array_windows().filter(|[(a, _), (b, _)]| a == b);
+    let [(hex, mover), _] =
+        shared.find(|[(_, a), (_, b)]| b.is_conscious() || !(is_moving(a) || is_moving(b)))?;
+    let (id, free) = (mover.id.clone(), nearest_free(state, map, &mover.id, hex.axial())?);
+    relocate(cx, &id, vec![free], 1, STEPPED_BACK);
+    Some(())
 }
 
 pub fn fall_if_empty(cx: &mut Cx, id: &Id, pool: &str) {
@@ -144,7 +172,8 @@ pub fn break_holds(cx: &mut Cx) {
         .flat_map(|held| held.conditions.iter().filter_map(grappler_of).map(move |id| (held, id)));
     let broken = holds.filter(|(held, id)| {
         state.get(id).is_none_or(|grappler| {
-            !grappler.is_conscious() || grappler.hexes_to(held).is_some_and(|hexes| hexes > 1)
+            !grappler.is_conscious()
+                || grappler.reach_to(held, state).is_some_and(|reach| reach > 1)
         })
     });
     for (held, grappler) in

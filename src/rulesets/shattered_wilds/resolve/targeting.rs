@@ -7,7 +7,7 @@ use crate::{
         Combatant, State,
         catalog::{Kind, NO_LINE_OF_SIGHT, Trait},
         combatant::{DISTRACTED, INCAPACITATED},
-        map::Cover,
+        map::{Cover, Hex},
     },
 };
 
@@ -18,12 +18,18 @@ pub enum Flaw {
     Concealed,
     Covered,
     TooFar { distance: i32, limit: i32 },
+    TooHigh { height: i32, limit: i32 },
 }
 
 impl Flaw {
     pub fn refusal(self, act: &Act, target: &Combatant) -> Refusal {
         let (actor, target) = (&act.actor, &target.id);
         match self {
+            Self::Down if act.is(Kind::PassThrough) => refusal!(
+                Code::INVALID_TARGET,
+                "{target} is down, and any move can step over it.",
+                target = target
+            ),
             Self::Down => refusal!(
                 Code::INVALID_TARGET,
                 "{target} is down, and cannot be attacked.",
@@ -41,6 +47,15 @@ impl Flaw {
                 target = target,
                 actor = actor
             ),
+            Self::TooHigh { height, limit } => refusal!(
+                Code::OUT_OF_RANGE,
+                "{target} is {height} above or below {actor}, whose {action} reaches {limit}.",
+                target = target,
+                height = height,
+                actor = actor,
+                action = &act.what.name(),
+                limit = limit
+            ),
             Self::TooFar { distance, limit } => refusal!(
                 Code::OUT_OF_RANGE,
                 "{target} is {distance} hexes away; {actor}'s {action} reaches {limit}.",
@@ -57,21 +72,35 @@ impl Flaw {
         match self {
             Self::Down => "without_a_target",
             Self::Concealed | Self::Covered => "out_of_sight",
-            Self::TooFar { .. } => "out_of_reach",
+            Self::TooFar { .. } | Self::TooHigh { .. } => "out_of_reach",
         }
     }
 }
 
 impl Act {
+    /// Where the actor stands, or where its Charge will end.
+    fn origin(&self, actor: &Combatant) -> Option<Hex> {
+        let route = self.route.as_ref().filter(|_| self.is_charging());
+        route.and_then(|route| route.path.last().copied()).or(actor.position)
+    }
+
+    /// How far `target` is above or below the actor.
+    fn height(&self, state: &State, actor: &Combatant, target: &Combatant) -> i32 {
+        let measured = || {
+            let map = state.map()?;
+            Some(map.at(self.origin(actor)?).above(&map.at(target.position?)))
+        };
+        measured().unwrap_or(self.situation.height.map_or(0, i32::from)).abs()
+    }
+
+    /// The reach that it would take to touch `target`.
+    pub fn reach_needed(&self, state: &State, actor: &Combatant, target: &Combatant) -> i32 {
+        self.distance(actor, target).max(self.height(state, actor, target) - 1)
+    }
+
     /// Hexes to `target`, from where a Charge will end.
     pub fn distance(&self, actor: &Combatant, target: &Combatant) -> i32 {
-        let end = self
-            .route
-            .as_ref()
-            .filter(|_| self.is_charging())
-            .and_then(|route| route.path.last().copied());
-        let measured =
-            end.or(actor.position).zip(target.position).map(|(from, to)| from.distance(to));
+        let measured = self.origin(actor).zip(target.position).map(|(from, to)| from.distance(to));
         measured.unwrap_or(
             self.situation.distance.filter(|_| self.route.is_none()).map_or(1, i32::from),
         )
@@ -104,7 +133,9 @@ impl Act {
         let is_cast = self.is(Kind::SpellAttack) || self.is(Kind::DivineAttack);
         let is_thrust = self.is_melee_attack() && !self.is_charging() && distance > 1;
         let needs_line = self.is_ranged() || is_cast || is_thrust;
-        if hostile && target.is_down() {
+        let touches =
+            self.is_melee_attack() || self.is(Kind::PassThrough) || self.is(Kind::DragGrappler);
+        if hostile && target.is_down() || self.is(Kind::PassThrough) && !target.is_conscious() {
             Some(Flaw::Down)
         } else if (hostile || self.is(Kind::PassThrough) || self.kind().is_none())
             && target.is_concealed_from(actor)
@@ -112,6 +143,10 @@ impl Act {
             Some(Flaw::Concealed)
         } else if let Some(limit) = self.limit(actor).filter(|limit| distance > *limit) {
             Some(Flaw::TooFar { distance, limit })
+        } else if let Some(limit) = self.limit(actor).filter(|_| touches)
+            && self.reach_needed(state, actor, target) > limit
+        {
+            Some(Flaw::TooHigh { height: self.height(state, actor, target), limit: limit + 1 })
         } else {
             (needs_line && self.cover(state, actor, target) == Cover::Total)
                 .then_some(Flaw::Covered)
@@ -149,10 +184,11 @@ impl Act {
     }
 
     /// Whether the actor stands in `enemy`'s threat area.
-    pub fn is_threatened_by(&self, actor: &Combatant, enemy: &Combatant) -> bool {
+    pub fn is_threatened_by(&self, state: &State, actor: &Combatant, enemy: &Combatant) -> bool {
         let is_victim = self.is_melee_attack() && self.target() == Some(&enemy.id);
-        let distance =
-            actor.hexes_to(enemy).or_else(|| is_victim.then(|| self.distance(actor, enemy)));
+        let distance = actor
+            .reach_to(enemy, state)
+            .or_else(|| is_victim.then(|| self.reach_needed(state, actor, enemy)));
         let near = distance.is_some_and(|distance| distance <= enemy.sheet.reach());
         (near || self.situation.threatened_by.contains(&enemy.id)) && enemy.is_conscious()
     }
@@ -169,13 +205,15 @@ impl Act {
 
     pub fn is_flanked_by(
         &self,
+        state: &State,
         actor: &Combatant,
         target: &Combatant,
         flanker: &Combatant,
     ) -> bool {
         let placed = match (actor.position, target.position, flanker.position) {
             (Some(near), Some(middle), Some(far)) => {
-                middle.lies_between(near, far) && far.distance(middle) <= flanker.sheet.reach()
+                middle.lies_between(near, far)
+                    && flanker.reach_to(target, state) <= Some(flanker.sheet.reach())
             }
             _ => self.situation.flankers.contains(&flanker.id),
         };

@@ -17,11 +17,12 @@ use crate::{
         combatant::{IMMOBILIZED, INCAPACITATED, PRONE},
         event::Event,
         fighter::PreparedTrigger,
-        map::{COVER_CONDITIONS, Hex, Walker, obstruction},
+        map::{COVER_CONDITIONS, Hex, Obstruction, Walker, obstruction},
     },
 };
 
 const DRAGGED: &str = "dragged";
+pub const STEPPED_BACK: &str = "stepped_back";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Route {
@@ -31,6 +32,9 @@ pub struct Route {
     pub entered: u16,
     /// Where the mover should be.
     pub at: Option<Hex>,
+    /// The last free hex that it was in, while it is stepping over someone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    last_free: Option<Hex>,
     /// The movement to bank on arriving, for a Stride.
     pub spare: Option<u16>,
     /// Whether the next step's Opportunity Attacks have been offered.
@@ -49,6 +53,7 @@ impl Route {
             length,
             entered: 0,
             at: mover.position,
+            last_free: None,
             spare: None,
             provoked: false,
             was_prone,
@@ -138,6 +143,13 @@ impl Act {
                     });
                 }
                 bank(cx, &self.actor, 0);
+                let is_astride =
+                    cx.get(&self.actor).is_some_and(|mover| mover.position == route.at);
+                let is_free =
+                    |hex: &Hex| cx.state().combatants().all(|one| one.position != Some(*hex));
+                if let Some(hex) = route.last_free.take().filter(|hex| is_astride && is_free(hex)) {
+                    relocate(cx, &self.actor, vec![hex], 1, STEPPED_BACK);
+                }
             }
             Leg::Arrived if self.on_turn => {
                 route.spare.into_iter().for_each(|spare| bank(cx, &self.actor, spare))
@@ -187,7 +199,9 @@ impl Act {
             .zip(route.path.get(usize::from(route.entered)))
             .filter(|_| route.entered < u16::MAX)
         {
-            if obstruction(state, walker.map, &mover.id, to).is_some() {
+            let steps_over = !walker.may_stop_at(to) && route.entered + 1 < route.length;
+            let in_the_way = obstruction(state, walker.map, &mover.id, to);
+            if in_the_way.is_some_and(|why| !(steps_over && why == Obstruction::Creature)) {
                 return Pause::Blocked;
             }
             let left: Vec<_> = walker.provoked(from, to).collect();
@@ -197,6 +211,7 @@ impl Act {
                     state.in_order(|enemy| left.contains(&&enemy.id)),
                 );
             }
+            route.last_free = steps_over.then(|| route.last_free.unwrap_or(from));
             (route.at, route.entered, route.provoked) = (Some(to), route.entered + 1, false);
             let near = |trigger: &PreparedTrigger, holder: &Combatant| matches!(trigger, PreparedTrigger::Approach { within, .. } if holder.position.is_some_and(|hex| hex.distance(to) <= (*within).into()));
             let holders = watchers(state, mover, near);

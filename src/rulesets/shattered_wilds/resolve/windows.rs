@@ -102,13 +102,16 @@ impl Act {
             Opening::Prepared if self.is_attack() => watchers(state, actor, |trigger, _| {
                 matches!(trigger, PreparedTrigger::Attack { .. })
             }),
-            Opening::Concentration if self.what.has(Trait::Concentrate) => state
-                .in_order(|enemy| enemy.is_enemy_of(actor) && self.is_threatened_by(actor, enemy)),
+            Opening::Concentration if self.what.has(Trait::Concentrate) => {
+                state.in_order(|enemy| {
+                    enemy.is_enemy_of(actor) && self.is_threatened_by(state, actor, enemy)
+                })
+            }
             Opening::Taunt if self.is_melee_attack() => {
                 state.in_order(|enemy| self.can_be_drawn_by(state, actor, enemy))
             }
             Opening::Flank if self.is_melee_attack() => state.in_order(|ally| {
-                target.is_some_and(|target| self.is_flanked_by(actor, target, ally))
+                target.is_some_and(|target| self.is_flanked_by(state, actor, target, ally))
             }),
             Opening::Defense if self.realm().is_some() => self.targets.clone(),
             Opening::Resistance if self.is(Kind::Inspire) => {

@@ -57,6 +57,8 @@ fn import(share: &str) -> Result<Imported, Problem> {
         conditions,
         metadata: None,
         derived: None,
+        key: None,
+        cut_off: Vec::new(),
     };
     Ok(Imported { character, warnings: reader.warnings })
 }
@@ -183,8 +185,8 @@ impl Reader {
                 let rank = rank.map(|rank| whole_number(key, rank, 0, 1000)).transpose()?;
                 let name = Some(Name::from(name)).filter(|name| name != "death");
                 let name = name.unwrap_or_else(|| DEAD.into());
-                // The app writes a consequence that is over, and a condition without ranks, as 0.
-                let is_over = rank == Some(0) && [EXHAUSTION, POISONED, DEAD].contains(&&*name);
+                // The app writes a consequence that is over, and one without ranks such as Death, as 0.
+                let is_over = rank == Some(0) && [EXHAUSTION, POISONED].contains(&&*name);
                 if !CONDITIONS.iter().any(|known| name == known.name) {
                     self.warnings.push(format!("The condition {} is unknown.", excerpt(entry)));
                 } else if !is_over {
@@ -192,6 +194,9 @@ impl Reader {
                     held.insert(name.clone(), Condition { rank, ..Condition::new(&name) });
                 }
             }
+        }
+        if let Some(other) = self.lines.get("otherCircumstances").map(excerpt) {
+            self.warnings.push(format!("The other circumstances are not enforced: {other}"));
         }
         Ok(held.into_values().collect())
     }

@@ -14,8 +14,13 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
     GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
 );
 
-/// A sheet's values, by key in lower case.
-pub struct Lines(IndexMap<String, String>);
+/// A sheet's values, by key.
+pub struct Lines {
+    values: IndexMap<String, String>,
+    /// The app's keys have one spelling, and it writes a backstory raw, so there a line such as
+    /// `Class: Fighter` is prose. Only a sheet that was typed by hand is read in any case.
+    is_from_the_app: bool,
+}
 
 impl Lines {
     pub fn of(share: &str) -> Result<Self, Refusal> {
@@ -23,17 +28,29 @@ impl Lines {
             .unwrap_or_else(|latin| latin.into_bytes().into_iter().map(char::from).collect());
         let pairs = text.trim_start_matches('\u{feff}').split(['\n', '\r']);
         let pairs = pairs.filter_map(|line| line.split_once(':'));
-        let pairs = pairs.map(|(key, value)| (key.trim().to_lowercase(), value.trim().to_owned()));
-        Ok(Self(pairs.filter(|(_, value)| !value.is_empty()).collect()))
+        let pairs = pairs.map(|(key, value)| (key.trim().to_owned(), value.trim().to_owned()));
+        let values: IndexMap<_, _> = pairs.filter(|(_, value)| !value.is_empty()).collect();
+        let is_from_the_app = ["name", "Level"].iter().all(|key| values.contains_key(*key));
+        Ok(Self { values, is_from_the_app })
     }
 
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.0.get(&key.to_lowercase()).map(String::as_str)
+        let any_case = || {
+            self.values
+                .iter()
+                .rfind(|(own, _)| own.eq_ignore_ascii_case(key))
+                .filter(|_| !self.is_from_the_app)
+        };
+        self.values.get(key).or_else(|| Some(any_case()?.1)).map(String::as_str)
     }
 
     /// The values of the keys that start with `prefix`.
     pub fn under<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = &'a str> {
-        self.0.iter().filter(move |(key, _)| key.starts_with(prefix)).map(|(_, value)| &**value)
+        let is_under = move |key: &str| {
+            key.starts_with(prefix)
+                || !self.is_from_the_app && key.to_lowercase().starts_with(prefix)
+        };
+        self.values.iter().filter(move |(key, _)| is_under(key)).map(|(_, value)| &**value)
     }
 }
 

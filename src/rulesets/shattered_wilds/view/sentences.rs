@@ -61,6 +61,7 @@ pub fn tell(event: &Event, sight: &Sight) -> Option<(Event, String)> {
             let verb = match &**cause {
                 "shove" => "is pushed",
                 "dragged" => "is dragged",
+                "stepped_back" => "falls back",
                 _ => "moves",
             };
             let end = path.last().map(|end| format!(" to {end}")).unwrap_or_default();

@@ -48,10 +48,10 @@ pub const fn catalog<E: Edition>() -> GameCatalog {
         ConditionInfo::new(EVADING, "A Maneuver roll comes off each attack on it. It makes no counters."),
         ConditionInfo::new(BOLSTERED, "Its next Stand fast or Survive comes to at least the rank.").private(),
         ConditionInfo::new(RECEPTIVE, "Not hostile, so an enemy can Persuade it. The GM sets this."),
-        ConditionInfo::new(DYING, "A hero at 0 life, who can only try to Survive.").lasting(),
-        ConditionInfo::new(STABLE, "A hero at 0 life, who can try to Return, or forego.").lasting(),
-        ConditionInfo::new(DEAD, "Takes no more part, until the GM clears this.").lasting(),
-        ConditionInfo::new(DEFEATED, "A foe at 0 life."),
+        ConditionInfo::new(DYING, "A hero at 0 life, who can only try to Survive.").disables().lasting(),
+        ConditionInfo::new(STABLE, "A hero at 0 life, who can try to Return, or forego.").disables().lasting(),
+        ConditionInfo::new(DEAD, "Takes no more part, until the GM clears this.").disables().lasting(),
+        ConditionInfo::new(DEFEATED, "A foe at 0 life.").disables(),
     ]
         },
         prompts: const {
@@ -91,6 +91,8 @@ pub const fn catalog<E: Edition>() -> GameCatalog {
         },
         codes: &[],
         untold_events: &["acted"],
+        tracks: &[],
+        secret_targets: &[E::OPENING_ROLL],
         vitals: &[LIFE],
         evident_answers: &["pay"],
         actions: actions::<E>,
@@ -184,7 +186,7 @@ macro_rules! rulings {
             "reaction_and_counter": "Reacting to an action does not use up the counter to it.",
             "bolster": "The higher of the two results counts. A Bolster lasts for the round, or on a dying hero until the next Survive.",
             "persuasion": "Persuade and Deceive change no number beyond the struggle. An enemy can be Persuaded only once the GM has made it `receptive`.",
-            "opening_roll": "It must beat the highest awareness among the foes, or 4 if there are none, and has no struggle. Those who win it act again in the first hero round.",
+            "opening_roll": "It must beat the highest awareness among the foes who are not hidden, or 4 if there are none, and has no struggle. Those who win it act again in the first hero round.",
         }
     };
     (@list $($name:literal: $summary:literal,)*) => {

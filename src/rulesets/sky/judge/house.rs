@@ -54,7 +54,8 @@ pub fn plan<E: Edition>(check: &Judge<E>, deed: HouseAction) -> Judged<E> {
     if deed.has_trait(MOVEMENT) {
         needs::unlocked(check, name)?;
     }
-    let mut act = Act::new(name.clone(), basic, &check.actor.id, turn, check.forced);
+    let mut act =
+        Act::new(name.clone(), basic, &check.actor.id, turn, check.forced || check.though_down);
     act.test = deed.check.as_ref().map(test::<E>).transpose()?;
     aim(check, &deed, &act)?;
     if is_counter(check, &deed) {

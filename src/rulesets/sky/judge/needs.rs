@@ -15,7 +15,7 @@ use crate::{
 };
 
 pub fn up<E: Edition>(check: &Judge<E>, action: &Name) -> Result<(), Refusal> {
-    check.require(check.actor.is_up(), || {
+    check.require(check.actor.is_up() || check.though_down, || {
         refusal!(
             Code::INCAPACITATED,
             "{actor} is down, and cannot use {action}.",

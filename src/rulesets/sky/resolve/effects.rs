@@ -140,7 +140,7 @@ impl Act {
         let result = self.course.result()?.clamp(0, MOST);
         let stance =
             Condition::new(STANDING_FAST).rank(result).until(Until::next(Boundary::TurnStart));
-        cx.add_condition(&self.actor, stance);
+        cx.set_condition(&self.actor, stance);
         cx.adjust(&self.actor, E::GUARD, result, &self.name);
         Some(())
     }
@@ -151,12 +151,12 @@ impl Act {
         if let Some(stance) = ally.condition(STANDING_FAST).filter(|_| ally.has_acted(cx.state())) {
             let gain = result.saturating_sub(ally.rank(STANDING_FAST));
             if gain > 0 {
-                cx.add_condition(&id, stance.clone().rank(result));
+                cx.set_condition(&id, stance.clone().rank(result));
                 cx.adjust(&id, E::GUARD, gain, &self.name);
             }
         } else if result > ally.rank(BOLSTERED) {
             let until = (!ally.has(DYING)).then(|| Until::this(Boundary::RoundEnd));
-            cx.add_condition(&id, Condition { until, ..Condition::new(BOLSTERED).rank(result) });
+            cx.set_condition(&id, Condition { until, ..Condition::new(BOLSTERED).rank(result) });
         }
         Some(())
     }

@@ -85,9 +85,11 @@ fn rolling_heroes<E: Edition>(state: &State<Sky<E>>) -> impl Iterator<Item = &Co
     state.combatants().filter(|one| one.side == Side::Heroes && one.is_up())
 }
 
-/// The number to beat, and the foe whose number it is.
+/// The number to beat, and the foe whose number it is. A hidden foe's would give it away.
 fn threshold<E: Edition>(state: &State<Sky<E>>) -> (Option<Id>, Term) {
-    let foes = state.combatants().filter(|one| one.side == Side::Foes && one.is_up());
+    let foes = state
+        .combatants()
+        .filter(|one| one.side == Side::Foes && one.is_up() && !one.profile.hidden);
     let stated = E::shared_settings(state.settings()).opening_threshold;
     match foes.min_by_key(|foe| Reverse(foe.value(AWARENESS))).filter(|_| stated.is_none()) {
         Some(foe) => (Some(foe.id.clone()), Term::new(AWARENESS, foe.value(AWARENESS))),

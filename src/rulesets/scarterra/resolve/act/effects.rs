@@ -50,7 +50,7 @@ impl Act {
             Effect::Aim => {
                 let dice =
                     self.aim_taken(actor).saturating_add(1).min(actor.sheet.attributes.perception);
-                cx.add_condition(
+                cx.set_condition(
                     &self.actor,
                     Condition { source: self.target.clone(), ..Condition::new(AIMING).rank(dice) },
                 );

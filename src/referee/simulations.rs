@@ -1,5 +1,4 @@
-//! Odds and simulations: long work that no table waits for. Each kind has a queue of its own, so
-//! that neither takes the workers that play needs.
+//! Simulations, which take turns on threads of their own.
 
 use std::{pin::pin, sync::Arc};
 
@@ -10,23 +9,21 @@ use tokio::{
 
 use super::{Referee, Result, failure};
 use crate::{
-    engine::primitives::{Code, Limits, Refusal},
+    engine::primitives::{Code, Refusal},
     game::Game,
     simulator::{DEFAULT_RUNS, Priority, Simulator},
     wire::{NewSimulation, Problem, Simulation},
 };
 
-pub(super) struct Queues {
-    odds: Arc<Semaphore>,
-    simulations: Semaphore,
+pub(super) struct Queue {
+    turn: Semaphore,
     /// A simulation's threads, unless a setting says. The other cores are left to the tables.
     threads: usize,
 }
 
-impl Queues {
+impl Queue {
     pub fn new(cores: usize) -> Self {
-        let (odds, simulations) = (Arc::new(Semaphore::new(cores)), Semaphore::new(1));
-        Self { odds, simulations, threads: cores.div_ceil(2) }
+        Self { turn: Semaphore::new(1), threads: cores.div_ceil(2) }
     }
 }
 
@@ -40,16 +37,6 @@ impl Drop for StopOnDrop {
 }
 
 impl Referee {
-    /// As [`work`](Self::work), for working out odds.
-    pub async fn work_on_odds<T: Send + 'static>(
-        &self,
-        job: impl FnOnce(&Limits) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        let turn = self.in_time(self.queues.odds.clone().acquire_owned()).await?;
-        let turn = turn.map_err(failure)?;
-        self.work(move |limits| job(limits).inspect(|_| drop(turn))).await
-    }
-
     pub async fn simulate(
         &self,
         game: &'static dyn Game,
@@ -60,15 +47,16 @@ impl Referee {
         Refusal::within("runs in one simulation", runs as usize, most)
             .map_err(|refusal| refusal.at("/runs"))?;
         let within = |problem: Problem| problem.within("/encounter");
-        self.copy_characters(game, &mut request.encounter).await.map_err(within)?;
-        let simulator = self.work(move |limits| Simulator::new(game, &request, limits)).await;
+        let bytes = self.copy_characters(game, &mut request.encounter).await.map_err(within)?;
+        let simulator =
+            self.work(bytes, move |limits| Simulator::new(game, &request, limits)).await;
         let guard = StopOnDrop(Arc::new(simulator.map_err(within)?));
 
-        let turn = timeout(patience, self.queues.simulations.acquire()).await;
+        let turn = timeout(patience, self.simulations.turn.acquire()).await;
         let _turn = turn.map_err(|_| {
             Problem::new(Code::UNAVAILABLE, "Other simulations are running; try again.")
         })?;
-        let threads = self.settings.simulation_threads.unwrap_or(self.queues.threads);
+        let threads = self.settings.simulation_threads.unwrap_or(self.simulations.threads);
         let simulator = guard.0.clone();
         let mut running =
             pin!(tokio::task::spawn_blocking(move || simulator.run(threads, Priority::Low)));

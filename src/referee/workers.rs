@@ -1,0 +1,174 @@
+//! Where work runs, so that no table's can hold up another's.
+//!
+//! Counted work starts on the async runtime, which is quickest for an ordinary action. If it passes
+//! a small count it is thrown away and run again on the short lane, and past a larger one on the long
+//! lane, whose threads give way to everything else. A table has one read and one write in the lanes at a
+//! time, and they are served in order, so heavy tables take turns. The count is the same wherever a
+//! job runs, and so is its result.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering::Relaxed},
+};
+
+use tokio::sync::{Semaphore, oneshot};
+
+use super::{Referee, Result, access::Access, cached_encounter::CachedEncounter, failure};
+use crate::{
+    engine::primitives::{Limits, Meter},
+    game::Encounter,
+    simulator::give_way,
+};
+
+/// The effort at which a job leaves the runtime, and the short lane: about 2 ms and 60 ms.
+const INLINE_EFFORT: u64 = 200_000;
+const SHORT_EFFORT: u64 = 6_000_000;
+/// The bytes of JSON that may be worked through on the runtime, and on the short lane.
+pub(super) const INLINE_BYTES: usize = 256 << 10;
+const SHORT_BYTES: usize = 512 << 10;
+
+pub(super) struct Lanes {
+    short: Arc<Semaphore>,
+    long: Arc<Semaphore>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Lane {
+    Short,
+    Long,
+}
+
+impl Lanes {
+    pub fn new(cores: usize) -> Self {
+        Self {
+            short: Arc::new(Semaphore::new(2 * cores + 2)),
+            long: Arc::new(Semaphore::new(cores)),
+        }
+    }
+}
+
+/// Tells a job that its request has been dropped, as it is once the caller has gone.
+#[derive(Default)]
+struct StopOnDrop(Arc<AtomicBool>);
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
+    }
+}
+
+impl Referee {
+    /// Does pure work that takes time in proportion to `bytes` of JSON, off the runtime.
+    pub async fn work<T: Send + 'static>(
+        &self,
+        bytes: usize,
+        job: impl FnOnce(&Limits) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (lane, limits) =
+            (if bytes <= SHORT_BYTES { Lane::Short } else { Lane::Long }, self.limits);
+        self.run_on(lane, Box::new(move || job(&limits))).await
+    }
+
+    /// Does counted work for a read of one encounter.
+    pub async fn read<T: Send + 'static>(
+        &self,
+        access: &Access,
+        job: impl Fn(&Meter) -> Result<T> + Send + Sync + 'static,
+    ) -> Result<T> {
+        if let Some(done) = self.try_inline(access.encounter(), &job) {
+            return done;
+        }
+        let _turn = self.in_time(access.cached.read_turn.lock()).await?;
+        self.run_counted(Some(&access.cached), Arc::new(job)).await
+    }
+
+    /// The same for a write to `latest`, whose caller holds the write lock.
+    pub(super) async fn decide<T: Send + 'static>(
+        &self,
+        cached: &CachedEncounter,
+        latest: &dyn Encounter,
+        job: impl Fn(&Meter) -> Result<T> + Send + Sync + 'static,
+    ) -> Result<T> {
+        match self.try_inline(latest, &job) {
+            Some(done) => done,
+            None => Box::pin(self.run_counted(Some(cached), Arc::new(job))).await,
+        }
+    }
+
+    fn try_inline<T>(
+        &self,
+        encounter: &dyn Encounter,
+        job: &dyn Fn(&Meter) -> Result<T>,
+    ) -> Option<Result<T>> {
+        if encounter.size().whole() > INLINE_BYTES {
+            return None;
+        }
+        let meter = Meter::interruptible(&self.limits, INLINE_EFFORT, None);
+        Some(job(&meter)).filter(|_| !meter.was_interrupted())
+    }
+
+    /// An encounter whose latest job was long skips the short lane, so that it cannot fill it with false starts.
+    pub(super) async fn run_counted<T: Send + 'static>(
+        &self,
+        cached: Option<&CachedEncounter>,
+        job: Arc<dyn Fn(&Meter) -> Result<T> + Send + Sync>,
+    ) -> Result<T> {
+        let guard = StopOnDrop::default();
+        let mut lane = if cached.is_some_and(|cached| cached.is_heavy.load(Relaxed)) {
+            Lane::Long
+        } else {
+            Lane::Short
+        };
+        loop {
+            let quit_at = if lane == Lane::Short { SHORT_EFFORT } else { u64::MAX };
+            let meter = Meter::interruptible(&self.limits, quit_at, Some(guard.0.clone()));
+            let job = job.clone();
+            let (done, meter) =
+                self.run_on(lane, Box::new(move || Ok((job(&meter), meter)))).await?;
+            cached.inspect(|cached| cached.is_heavy.store(meter.used() > SHORT_EFFORT, Relaxed));
+            if !meter.was_interrupted() {
+                self.metrics
+                    .greatest_effort
+                    .set(self.metrics.greatest_effort.get().max(meter.used().cast_signed()));
+                return done;
+            }
+            lane = Lane::Long;
+        }
+    }
+
+    async fn run_on<T: Send + 'static>(
+        &self,
+        lane: Lane,
+        job: Box<dyn FnOnce() -> Result<T> + Send>,
+    ) -> Result<T> {
+        let (reply, answer) = oneshot::channel();
+        self.start_on(lane, Box::new(move || drop(reply.send(job())))).await?;
+        answer.await.map_err(|_| failure("a job panicked"))?
+    }
+
+    async fn start_on(&self, lane: Lane, job: Box<dyn FnOnce() + Send>) -> Result<()> {
+        let places = if lane == Lane::Short { &self.lanes.short } else { &self.lanes.long };
+        let place = self.in_time(places.clone().acquire_owned()).await?.map_err(failure)?;
+        let (span, busy) = (tracing::Span::current(), self.metrics.busy_workers.clone());
+        let run = move || {
+            let _held = (place, span.enter());
+            busy.inc();
+            let _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(job));
+            busy.dec();
+        };
+        match lane {
+            Lane::Short => drop(tokio::task::spawn_blocking(run)),
+            // A thread cannot take its priority back, so each job gets a new one.
+            Lane::Long => drop(
+                std::thread::Builder::new()
+                    .name("long work".into())
+                    .spawn(|| {
+                        give_way();
+                        run();
+                    })
+                    .map_err(failure)?,
+            ),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,108 @@
+//! No fight can make more work than the limit allows, or keep another table waiting.
+
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::*;
+use crate::support::{Fray, eventually, heavy};
+
+/// The least that may be set, so that small fights reach it.
+const EFFORT: u64 = 1_000_000;
+
+async fn frugal_server() -> Fray {
+    Fray::with(&[&format!("--max-effort={EFFORT}")]).await
+}
+
+/// A request may spend the whole limit on its command, and an eighth more on wording the answer.
+async fn assert_within_limit(fray: &Fray) {
+    let greatest = metric(fray, "fray_greatest_effort").await;
+    assert!(greatest <= EFFORT + EFFORT / 8, "{greatest}");
+}
+
+#[tokio::test]
+async fn a_cascade_of_rules_stops_at_a_logged_limit_and_play_goes_on() {
+    let fray = frugal_server().await;
+    for (size, effects) in [(30, 20), (8, 100)] {
+        let gm = fray.create(heavy::GAME, heavy::cascade(size, effects)).await;
+        let entry = gm.submit(heavy::spark()).await.ok();
+        assert!(column(items(&entry["events"]), "type").contains(&json!("effort_limit_reached")));
+        assert_eq!((&entry["prompts"], &entry["resolving"]), (&json!([]), &json!([])));
+        gm.submit(json!({"actor": "c0", "action": {"type": "end_turn"}})).await.ok();
+    }
+    assert_within_limit(&fray).await;
+}
+
+#[tokio::test]
+async fn prompts_too_wide_to_list_are_abridged_and_can_still_be_answered() {
+    let fray = Fray::with(&["--max-effort=6000000"]).await;
+    let gm = fray.create(heavy::GAME, heavy::wide_prompts(20, 20)).await;
+    let entry = gm.submit(heavy::wound()).await.ok();
+    let last = items(&entry["prompts"]).last().unwrap();
+    assert_eq!((items(&entry["prompts"]).len(), &last["abridged"]), (18, &json!(true)));
+
+    let own = gm.get(&format!("/options?actor={}", last["actor"].as_str().unwrap())).await.ok();
+    assert_eq!(items(&own["options"]).len(), 21, "twenty rules, and Pass");
+    gm.submit(own["options"][19]["submission"].clone()).await.ok();
+}
+
+#[tokio::test]
+async fn a_preview_is_charged_for_rules_and_modifiers() {
+    let fray = frugal_server().await;
+    for setup in [heavy::checks_on_a_wound(12, 10), heavy::many_modifiers(2, 100)] {
+        let gm = fray.create(heavy::GAME, setup).await;
+        let preview = gm.post("/preview", heavy::strike()).await.ok();
+        assert_eq!((&preview["legal"], &preview["basis"]), (&json!(true), &json!("too_complex")));
+    }
+    assert_within_limit(&fray).await;
+}
+
+#[tokio::test]
+async fn options_too_many_to_list_are_abridged() {
+    let fray = frugal_server().await;
+    let mut setup = heavy::crowd(40, json!({}));
+    heavy::each_combatant(&mut setup, &json!({"sheet": heavy::long_sheet(100, 1)}));
+    let listed = fray.create(heavy::GAME, setup).await.get("/options").await.ok();
+    assert_eq!(listed["abridged"], true);
+    assert_ne!(listed["options"], json!([]));
+    assert_within_limit(&fray).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn long_work_holds_up_no_other_table_and_stops_when_its_caller_leaves() {
+    // With so high a limit, only their callers' leaving ends these previews.
+    let fray = Fray::with(&["--max-effort=4000000000"]).await;
+    let mut previews = Vec::new();
+    for _ in 0..2 {
+        let gm = fray.create(heavy::GAME, heavy::checks_on_a_wound(40, 10)).await;
+        for _ in 0..4 {
+            previews.push(tokio::spawn(gm.post("/preview", heavy::strike()).try_send()));
+        }
+    }
+    eventually("both tables at work", async || metric(&fray, "fray_busy_workers").await == 2).await;
+
+    let ordinary = fray.create(heavy::GAME, heavy::checks_on_a_wound(2, 0)).await;
+    assert_eq!(ordinary.post("/preview", heavy::strike()).await.ok()["basis"], "exact");
+    ordinary.submit(heavy::strike()).await.ok();
+    assert!(previews.iter().all(|preview| !preview.is_finished()));
+
+    previews.iter().for_each(tokio::task::JoinHandle::abort);
+    eventually("idle workers", async || metric(&fray, "fray_busy_workers").await == 0).await;
+}
+
+#[tokio::test]
+async fn a_fight_that_only_times_out_pauses() {
+    let fray = Fray::with(&["--max-automatic-steps=5"]).await;
+    let gm = fray
+        .create(GAME, setup(json!({"settings": {"deadlines": {"turn": 0.01, "prompt": 0.01}}})))
+        .await;
+    eventually("a pause", async || gm.view().await["status"] == "paused").await;
+    tokio::time::sleep(Duration::from_millis(50)).await;
+    let entries = gm.entries().await;
+    assert!(entries.len() <= 7, "the setup, five timeouts and the pause, but {}", entries.len());
+    assert!(
+        column(items(&entries.last().unwrap()["events"]), "type")
+            .contains(&json!("automatic_limit_reached"))
+    );
+    gm.order("resume").await.ok();
+}
