@@ -11,11 +11,7 @@ use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tower::ServiceExt;
 
-use super::{
-    print,
-    ready::reachable,
-    serve::{start_logging, told_to_stop},
-};
+use super::{print, ready::reachable, serve::start_logging, signals::told_to_stop};
 use crate::{Error, Server, Settings, rulesets, settings::DEFAULT_LISTEN};
 
 const ENCOUNTER: &str = "demo";

@@ -1,9 +1,11 @@
 //! The command line.
 
+mod backup;
 mod check;
 mod demo;
 mod ready;
 mod serve;
+mod signals;
 mod simulate;
 mod summary;
 
@@ -30,6 +32,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Task {
+    /// Copy the embedded store to a new file. It is safe while a server is running
+    Backup { file: PathBuf },
     /// Play scenario files, and say which pass
     Check {
         #[arg(required = true, value_name = "FILE")]
@@ -65,6 +69,7 @@ pub fn main() -> ExitCode {
 fn run(Arguments { command, settings }: Arguments) -> Result<(), Error> {
     match command {
         None => block_on(serve::run(settings)),
+        Some(Task::Backup { file }) => block_on(backup::run(&file, &settings)),
         Some(Task::Check { files }) => block_on(check::run(files)),
         Some(Task::Demo { ruleset }) => block_on(demo::run(ruleset, settings)),
         Some(Task::Key) => print(key::find_or_make(&settings)?),

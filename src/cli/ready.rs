@@ -1,7 +1,7 @@
 //! `fray ready`: a health check for containers, which have no curl.
 
 use std::{
-    io::{self, BufRead, BufReader, Write},
+    io::{self, Read, Write},
     net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpStream, ToSocketAddrs},
     time::Duration,
 };
@@ -11,21 +11,28 @@ use crate::Error;
 const PATIENCE: Duration = Duration::from_secs(5);
 
 pub(super) fn run(listen: &str) -> Result<(), Error> {
-    match status_line(listen) {
-        Ok(line) if line.starts_with("HTTP/1.1 200") => Ok(()),
-        Ok(line) => Err(Error::new(format!("{listen} is not ready: {}", line.trim()))),
+    match ask(listen) {
+        Ok(answer) if answer.starts_with("HTTP/1.1 200") => Ok(()),
+        Ok(answer) => Err(Error::new(format!("{listen} is not ready: {}", reason(&answer)))),
         Err(error) => Err(Error::new(format!("{listen} does not answer: {error}"))),
     }
 }
 
-fn status_line(listen: &str) -> io::Result<String> {
+/// The problem's `detail`, or else the status line.
+fn reason(answer: &str) -> String {
+    let body = answer.split_once("\r\n\r\n").unwrap_or_default().1;
+    let problem: serde_json::Value = serde_json::from_str(body).unwrap_or_default();
+    problem["detail"].as_str().or(answer.lines().next()).unwrap_or_default().to_owned()
+}
+
+fn ask(listen: &str) -> io::Result<String> {
     let address = listen.to_socket_addrs()?.next().ok_or(io::ErrorKind::AddrNotAvailable)?;
     let mut socket = TcpStream::connect_timeout(&reachable(address), PATIENCE)?;
     socket.set_read_timeout(Some(PATIENCE))?;
     socket.write_all(b"GET /readyz HTTP/1.1\r\nHost: fray\r\nConnection: close\r\n\r\n")?;
-    let mut line = String::new();
-    BufReader::new(socket).read_line(&mut line)?;
-    Ok(line)
+    let mut answer = String::new();
+    socket.take(64 << 10).read_to_string(&mut answer)?;
+    Ok(answer)
 }
 
 /// The address at which this machine reaches a server that listens on `address`.

@@ -9,11 +9,14 @@ use std::{
 use tokio::net::TcpListener;
 use tracing_subscriber::EnvFilter;
 
-use super::{print, ready::reachable};
+use super::{print, ready::reachable, signals::told_to_stop};
 use crate::{Error, Server, Settings, key, settings::LogFormat, store::Location};
 
 /// Files that the store and the runtime hold, beside the callers' connections.
 const OWN_FILES: u64 = 256;
+
+/// The Postgres driver would log a line of `.pgpass` that it cannot read, password and all.
+const NO_PASSWORDS: &str = "sqlx_postgres::options::pgpass[{line}]=off";
 
 pub(super) async fn run(settings: Settings) -> Result<(), Error> {
     start_logging(&settings)?;
@@ -41,7 +44,10 @@ pub(super) async fn run(settings: Settings) -> Result<(), Error> {
 pub(super) fn start_logging(settings: &Settings) -> Result<(), Error> {
     let filter = EnvFilter::try_new(&settings.log);
     let filter = filter.map_err(|error| Error::new(format!("FRAY_LOG is wrong: {error}")))?;
+    let filter = filter.add_directive(NO_PASSWORDS.parse().map_err(Error::new)?);
     let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr);
+    // Reporting a line that a closed terminal or a full disk did not take would be a panic.
+    let logs = logs.log_internal_errors(false);
     match settings.log_format {
         LogFormat::Text => logs.with_ansi(io::stderr().is_terminal()).try_init(),
         LogFormat::Json => logs.json().flatten_event(true).with_span_list(false).try_init(),
@@ -81,25 +87,4 @@ fn quoted(path: &Path) -> String {
         return text.into_owned();
     }
     format!("'{}'", text.replace('\'', r"'\''"))
-}
-
-#[cfg(unix)]
-pub(super) fn told_to_stop() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    let mut terminate = signal(SignalKind::terminate())?;
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(not(unix))]
-pub(super) fn told_to_stop() -> io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move {
-        interrupt.recv().await;
-    })
 }

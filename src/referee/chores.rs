@@ -10,6 +10,10 @@ const TOMBSTONE_LIFETIME: Duration = Duration::from_secs(600);
 
 impl Referee {
     pub(super) async fn do_chores(self: Arc<Self>) {
+        tokio::join!(self.tidy(), self.store.checkpoint_when_idle());
+    }
+
+    async fn tidy(&self) {
         let pause = ROUND.min(self.settings.cache_idle).min(self.settings.retry_window);
         loop {
             tokio::time::sleep(pause).await;

@@ -126,7 +126,15 @@ impl Referee {
         if self.stopping.is_cancelled() {
             return Err(Problem::new(Code::UNAVAILABLE, "The server is shutting down."));
         }
-        Ok(self.store.ping().await?)
+        self.store.check().await.map_err(|error| {
+            tracing::warn!(%error, "not ready");
+            let reason = match error {
+                StoreError::Blocked(obstacle, _) => obstacle.to_string(),
+                StoreError::Mistake(_) => "its tables are not as Fray made them".to_owned(),
+                _ => "it does not answer".to_owned(),
+            };
+            Problem::new(Code::UNAVAILABLE, format!("The store cannot be used: {reason}."))
+        })
     }
 
     pub async fn close(&self) {
@@ -178,12 +186,20 @@ fn overloaded() -> Problem {
 
 impl From<StoreError> for Problem {
     fn from(error: StoreError) -> Self {
-        if let StoreError::Busy = error {
-            return overloaded();
-        }
+        let detail = match &error {
+            StoreError::Busy => return overloaded(),
+            StoreError::Mistake(cause) => return failure(cause),
+            StoreError::Blocked(obstacle, _) => format!(
+                "The store cannot be used: {obstacle}. Once whoever runs Fray has seen to that, \
+                 retry with the same Idempotency-Key."
+            ),
+            StoreError::Timeout | StoreError::Away(_) => {
+                "The store did not answer, so a write may or may not have been made. \
+                 Retry with the same Idempotency-Key."
+                    .to_owned()
+            }
+        };
         tracing::warn!(%error, "the store is unavailable");
-        let detail = "The store did not answer, so a write may or may not have been made. \
-                      Retry with the same Idempotency-Key.";
         Self::new(Code::UNAVAILABLE, detail)
     }
 }

@@ -1,21 +1,25 @@
 //! Runs shared SQL on whichever database is in use, within a time limit.
 
-use std::{fs::File, sync::Arc, time::Duration};
+use std::{fs::File, path::Path, sync::Arc, time::Duration};
 
 use sqlx::{FromRow, PgPool, SqlitePool, postgres::PgRow, sqlite::SqliteRow};
 
-use super::{Change, Location, OpenError, Result, Statement, StoreError, Tuning, postgres, sqlite};
+use super::{
+    Change, Location, OpenError, Result, Statement, StoreError, Tuning, health::Health, postgres,
+    sqlite,
+};
 
 #[derive(Clone)]
 pub(super) enum Pools {
     Postgres(PgPool),
-    Sqlite { writer: SqlitePool, readers: SqlitePool, lock: Arc<File> },
+    Sqlite { writer: SqlitePool, readers: SqlitePool, folder: Arc<Path>, lock: Arc<File> },
 }
 
 #[derive(Clone)]
 pub(super) struct Backend {
     pub pools: Pools,
     pub timeout: Duration,
+    pub health: Arc<Health>,
 }
 
 /// Compiles `$body` once for each database, with `$pool` bound to the named SQLite pool there.
@@ -30,11 +34,12 @@ macro_rules! on_either {
 
 impl Backend {
     pub async fn open(location: &Location, tuning: Tuning) -> Result<Self, OpenError> {
+        let health = Arc::<Health>::default();
         let pools = match location {
-            Location::Postgres(url) => postgres::open(url, tuning).await?,
+            Location::Postgres(url) => postgres::open(url, tuning, health.clone()).await?,
             Location::Embedded(folder) => sqlite::open(folder, tuning).await?,
         };
-        Ok(Self { pools, timeout: tuning.timeout })
+        Ok(Self { pools, timeout: tuning.timeout, health })
     }
 
     /// Gives up on `work` after `steps` times the time limit.
@@ -44,7 +49,11 @@ impl Backend {
         work: impl Future<Output = sqlx::Result<T>>,
     ) -> Result<T> {
         let outcome = tokio::time::timeout(self.timeout.saturating_mul(steps), work).await;
-        Ok(outcome.map_err(|_| StoreError::Timeout)??)
+        let outcome = outcome.map_err(|_| StoreError::Timeout)?.map_err(StoreError::from);
+        if let Err(StoreError::Blocked(obstacle, _)) = outcome {
+            self.health.note(obstacle);
+        }
+        outcome
     }
 
     pub async fn fetch<T>(&self, statement: Statement<'_>) -> Result<Vec<T>>
@@ -100,7 +109,7 @@ impl Backend {
         let closing = async {
             match &self.pools {
                 Pools::Postgres(pool) => pool.close().await,
-                Pools::Sqlite { writer, readers, lock } => {
+                Pools::Sqlite { writer, readers, lock, .. } => {
                     readers.close().await;
                     writer.close().await;
                     lock.unlock()?;

@@ -1,10 +1,10 @@
-//! What is particular to the embedded store: its files, its lock, and appending a batch.
+//! What is particular to the embedded store: opening it, and appending a batch.
 
-use std::{
-    fs::{File, TryLockError},
-    path::Path,
-    sync::Arc,
-};
+mod backup;
+mod checkpoints;
+mod files;
+
+use std::{path::Path, sync::Arc};
 
 use sqlx::{
     ConnectOptions, Connection, Row, SqliteConnection, SqlitePool,
@@ -15,12 +15,17 @@ use super::{
     Append, Key, OpenError, Statement, Tuning, backend::Pools, group_commit::MAX_BATCH, migrations,
 };
 
+pub(crate) use backup::back_up;
+pub(super) use files::check_room;
+
 const READERS: u32 = 4;
 
 pub(super) async fn open(folder: &Path, tuning: Tuning) -> Result<Pools, OpenError> {
-    let lock = Arc::new(lock(folder)?);
+    let lock = Arc::new(files::lock(folder)?);
+    files::check(folder)?;
+    let file = folder.join(files::DATABASE);
     let options = SqliteConnectOptions::new()
-        .filename(folder.join("fray.db"))
+        .filename(&file)
         .create_if_missing(true)
         .journal_mode(SqliteJournalMode::Wal)
         .synchronous(SqliteSynchronous::Full)
@@ -34,22 +39,16 @@ pub(super) async fn open(folder: &Path, tuning: Tuning) -> Result<Pools, OpenErr
             .acquire_timeout(tuning.timeout)
             .test_before_acquire(false)
     };
-    let writer = pool(1).connect_with(options.clone()).await?;
-    let mut connection = writer.acquire().await?;
-    migrations::migrator(migrations::SQLITE).run_direct(None, &mut *connection, false).await?;
+    let place = file.display().to_string();
+    let failed = |error| OpenError::at(&place, &error);
+    // Never reopened, since SQLite would settle for reading if the file's mode had changed.
+    let writer = pool(1).idle_timeout(None).max_lifetime(None);
+    let writer = writer.connect_with(options.clone()).await.map_err(failed)?;
+    let mut connection = writer.acquire().await.map_err(failed)?;
+    let own_place = "set FRAY_DATA_DIR to another folder";
+    migrations::run(&mut *connection, migrations::SQLITE, &place, own_place).await?;
     let readers = pool(READERS).connect_lazy_with(options.pragma("query_only", "on"));
-    Ok(Pools::Sqlite { writer, readers, lock })
-}
-
-/// Claims the folder. The system lets go of the lock however the process ends.
-fn lock(folder: &Path) -> Result<File, OpenError> {
-    let unusable = |error| OpenError::Folder(folder.to_owned(), error);
-    let file = File::create(folder.join("fray.lock")).map_err(unusable)?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => Err(OpenError::InUse(folder.to_owned())),
-        Err(TryLockError::Error(error)) => Err(unusable(error)),
-    }
+    Ok(Pools::Sqlite { writer, readers, folder: folder.into(), lock })
 }
 
 /// Commits what it can of the batch, and says for which encounters it did.

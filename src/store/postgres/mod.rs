@@ -1,19 +1,22 @@
 //! What is particular to Postgres: connecting, and appending a batch in one statement.
 
-use std::time::Duration;
+mod options;
+mod start;
+mod tls;
 
-use sqlx::{
-    ConnectOptions, Connection, Executor, PgConnection,
-    postgres::{PgConnectOptions, PgPoolOptions},
-};
+use std::{sync::Arc, time::Duration};
 
-use super::{Append, Key, OpenError, Tuning, backend::Pools, migrations};
+use sqlx::{Connection, Executor, PgConnection, postgres::PgPoolOptions};
+
+use super::{Append, Key, OpenError, Tuning, backend::Pools, health::Health};
 
 /// Every query goes by an index. Saying so keeps a plan made while the tables were small from
 /// scanning them once they are large, and lets each statement be planned once. Large records are
-/// compressed by the quicker method, where the server has it.
+/// compressed by the quicker method, where the server has it. Keys settle every race, and at a
+/// stricter isolation the loser would get an error in place of "no rows".
 const SESSION: &str = "
     SET enable_seqscan = off; SET plan_cache_mode = force_generic_plan; SET jit = off;
+    SET default_transaction_isolation = 'read committed';
     SET idle_in_transaction_session_timeout = '10s';
     SELECT set_config(name, 'lz4', false) FROM pg_settings
     WHERE name = 'default_toast_compression' AND 'lz4' = ANY (enumvals);
@@ -50,22 +53,24 @@ const APPEND: &str = "
 /// A connection unused for this long is tried before it is trusted with a request.
 const SUSPECT_AFTER: Duration = Duration::from_millis(500);
 
-pub(super) async fn open(url: &str, tuning: Tuning) -> Result<Pools, OpenError> {
-    if !url.starts_with("postgres://") && !url.starts_with("postgresql://") {
-        return Err(OpenError::NotPostgres);
-    }
-    let options = url.parse::<PgConnectOptions>()?.disable_statement_logging();
-    migrate(&options, tuning.timeout).await?;
+pub(super) async fn open(
+    url: &str,
+    tuning: Tuning,
+    health: Arc<Health>,
+) -> Result<Pools, OpenError> {
+    let options = options::read(url).map_err(OpenError::Unusable)?;
+    start::prepare(&options, tuning.timeout).await?;
     let pool = PgPoolOptions::new()
         .max_connections(tuning.connections)
         .acquire_timeout(tuning.timeout / 2)
         .test_before_acquire(false)
-        .before_acquire(|connection, meta| {
+        .before_acquire(move |connection, meta| {
+            let is_usable = !health.has_retired(meta.age);
             Box::pin(async move {
-                if meta.idle_for > SUSPECT_AFTER {
+                if is_usable && meta.idle_for > SUSPECT_AFTER {
                     connection.ping().await?;
                 }
-                Ok(true)
+                Ok(is_usable)
             })
         })
         .after_connect(|connection, _| {
@@ -73,15 +78,6 @@ pub(super) async fn open(url: &str, tuning: Tuning) -> Result<Pools, OpenError> 
         })
         .connect_lazy_with(options);
     Ok(Pools::Postgres(pool))
-}
-
-/// The migrator holds an advisory lock, so servers that start together take turns.
-async fn migrate(options: &PgConnectOptions, timeout: Duration) -> Result<(), OpenError> {
-    let mut connection = tokio::time::timeout(timeout, options.connect())
-        .await
-        .map_err(|_| sqlx::Error::Io(std::io::ErrorKind::TimedOut.into()))??;
-    migrations::migrator(migrations::POSTGRES).run_direct(None, &mut connection, false).await?;
-    Ok(connection.close().await?)
 }
 
 /// Commits what it can of the batch, and says for which encounters it did.
