@@ -24,9 +24,14 @@ pub(crate) fn cors(origins: &[String]) -> Result<Option<CorsLayer>, Error> {
             header::CACHE_CONTROL,
             header::CONTENT_TYPE,
             header::IF_MATCH,
+            header::IF_NONE_MATCH,
             HeaderName::from_static("idempotency-key"),
             HeaderName::from_static("last-event-id"),
             REQUEST_ID,
+            // A page's tracing library adds these to every request that it makes.
+            HeaderName::from_static("traceparent"),
+            HeaderName::from_static("tracestate"),
+            HeaderName::from_static("baggage"),
         ])
         .expose_headers([header::LOCATION, header::RETRY_AFTER, REQUEST_ID])
         .max_age(Duration::from_secs(7200));

@@ -10,7 +10,10 @@ use axum::{
 };
 use utoipa_swagger_ui::{Config, SwaggerFile};
 
-use super::params::At;
+use super::{
+    params::At,
+    prefix::{Prefix, VARY},
+};
 use crate::{
     engine::primitives::Code,
     referee::{Referee, Result, failure},
@@ -27,18 +30,20 @@ pub(super) fn assets() -> Router<Arc<Referee>> {
 /// Swagger UI, which needs no network.
 #[utoipa::path(get, path = "/docs", operation_id = "browse_docs", security(()),
     responses((status = 200, description = "A web page.", body = String, content_type = "text/html")))]
-pub(super) async fn page() -> Result<Html<String>> {
-    let page = String::from_utf8_lossy(&file("index.html")?.bytes).into_owned();
-    Ok(Html(page.replace("<head>", r#"<head><base href="/docs/">"#).replace("Swagger UI", "Fray")))
+pub(super) async fn page(Prefix(prefix): Prefix) -> Result<Response> {
+    let page = String::from_utf8_lossy(&file("index.html", &prefix)?.bytes).into_owned();
+    let head = format!(r#"<head><base href="{prefix}/docs/">"#);
+    Ok(([VARY], Html(page.replace("<head>", &head).replace("Swagger UI", "Fray"))).into_response())
 }
 
-async fn asset(At(name): At<String>) -> Result<Response> {
-    let file = file(&name)?;
-    Ok(([(header::CONTENT_TYPE, file.content_type)], file.bytes).into_response())
+async fn asset(At(name): At<String>, Prefix(prefix): Prefix) -> Result<Response> {
+    let file = file(&name, &prefix)?;
+    Ok(([VARY], [(header::CONTENT_TYPE, file.content_type)], file.bytes).into_response())
 }
 
-fn file(name: &str) -> Result<SwaggerFile<'static>> {
+fn file(name: &str, prefix: &str) -> Result<SwaggerFile<'static>> {
     let missing = || Problem::new(Code::NOT_FOUND, "There is no such file.");
-    let config = Config::from("/openapi.json").validator_url("none").doc_expansion("none");
+    let config = Config::from(format!("{prefix}/openapi.json"));
+    let config = config.validator_url("none").doc_expansion("none");
     utoipa_swagger_ui::serve(name, Arc::new(config)).map_err(failure)?.ok_or_else(missing)
 }

@@ -13,6 +13,7 @@ mod import_limits;
 mod observe;
 mod page;
 mod params;
+mod prefix;
 mod routes;
 
 use std::sync::{Arc, LazyLock};

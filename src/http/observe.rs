@@ -1,4 +1,4 @@
-//! Around every request: its id, its log line, its metrics, and a net for panics.
+//! Around every request: its id, its log line, its metrics, its prefix, and a net for panics.
 //!
 //! Only the route's pattern and an encounter's id are logged, never the URL, which may hold a token.
 
@@ -20,7 +20,7 @@ use axum::{
 use futures_util::FutureExt;
 use tracing::Instrument;
 
-use super::{App, body};
+use super::{App, body, prefix::Prefix};
 use crate::referee::failure;
 
 pub(super) const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
@@ -30,6 +30,7 @@ pub(super) async fn observe(State(referee): App, request: Request, next: Next) -
     let (id, method, uri) = (request_id(&request), method(request.method()), request.uri().clone());
     let route = request.extensions().get::<MatchedPath>().cloned();
     let route = route.as_ref().map_or("unknown", MatchedPath::as_str);
+    let prefix = Prefix::of(request.headers());
     let span = tracing::error_span!("request", id = id.to_str().unwrap_or_default());
 
     let answer = AssertUnwindSafe(body::keeping_room(next.run(request))).catch_unwind();
@@ -46,6 +47,7 @@ pub(super) async fn observe(State(referee): App, request: Request, next: Next) -
         _ => tracing::debug!(method, route, encounter = encounter(), status, ms, "answered"),
     }
     response.headers_mut().insert(REQUEST_ID, id);
+    prefix.add_to_location(response.headers_mut());
     response
 }
 

@@ -12,6 +12,7 @@ use crate::{
         self, App, answer,
         caller::Keyed,
         params::{NoQuery, Ruleset, RulesetPath},
+        prefix::Prefix,
     },
     referee::{self, Result, Written},
     wire::{Catalog, Problem},
@@ -70,9 +71,9 @@ pub(super) async fn health() -> Result<Written<ServerHealth>> {
 
 /// Check that the server can serve
 ///
-/// It is `unavailable` while the store is away, and once it has begun to shut down.
+/// It is `unavailable` while the store is away or takes no writes, and once it has begun to shut down.
 #[utoipa::path(get, path = "/readyz", operation_id = "get_readiness", security(()),
-    responses((status = 200, description = "The store answers.")))]
+    responses((status = 200, description = "The store answers, and takes writes.")))]
 pub(super) async fn readiness(State(referee): App) -> Result<Written<ServerHealth>> {
     referee.ready().await?;
     Written::of(&WELL)
@@ -92,9 +93,15 @@ pub(super) async fn metrics(key: Keyed) -> Result<Response> {
 /// Read this document
 #[utoipa::path(get, path = "/openapi.json", operation_id = "get_openapi", security(()),
     responses((status = 200, description = "OpenAPI 3.1.", body = IndexMap<String, Value>)))]
-pub(super) async fn openapi(State(referee): App) -> Result<Response> {
+pub(super) async fn openapi(State(referee): App, Prefix(prefix): Prefix) -> Result<Response> {
     static TEXT: LazyLock<referee::Result<Vec<u8>>> =
         LazyLock::new(|| referee::json(http::document()));
     let text = referee.work(0, |_| TEXT.as_deref().map_err(Clone::clone)).await?;
+    if prefix.is_empty() {
+        return Ok(answer::send(answer::JSON, text));
+    }
+    // An edit of the text, because the document is too large to write out for each request.
+    let servers = |url: &str| format!(r#""servers":[{{"url":"{url}"}}]"#);
+    let text = String::from_utf8_lossy(text).replacen(&servers("/"), &servers(&prefix), 1);
     Ok(answer::send(answer::JSON, text))
 }
