@@ -8,6 +8,7 @@ mod input;
 mod layers;
 mod manual;
 mod odds;
+mod operations;
 mod page;
 mod properties;
 mod service;

@@ -35,7 +35,7 @@ impl Data {
         [Self::embedded()].into_iter().chain(Self::postgres().await).collect()
     }
 
-    /// Runs SQL on it, while no server does.
+    /// Runs SQL on it, behind any server's back.
     pub async fn execute(&self, sql: String) {
         if let Some(url) = &self.url {
             return super::postgres::execute(url, sql).await;

@@ -9,7 +9,8 @@ use std::{
     sync::LazyLock,
 };
 
-use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection};
+use sqlx::{AssertSqlSafe, ConnectOptions, Connection, Executor, postgres::PgConnectOptions};
+use tempfile::TempDir;
 
 /// Postgres will not run as root, so root runs it as `nobody`.
 const NOBODY: u32 = 65534;
@@ -28,11 +29,9 @@ pub struct Cluster {
 impl Cluster {
     /// Makes and starts a cluster, or gives `None` where Postgres is not installed.
     pub fn new() -> Option<Self> {
-        let binaries = binaries().or_else(untested)?;
-        let folder = tempfile::Builder::new().prefix("fray-pg-").tempdir().unwrap().keep();
-        if folder.metadata().unwrap().uid() == 0 {
-            std::os::unix::fs::chown(&folder, Some(NOBODY), Some(NOBODY)).unwrap();
-        }
+        let remedy = "install it, or set TEST_DATABASE_URL";
+        let binaries = binaries().or_else(|| untested("Postgres", remedy))?;
+        let folder = unprivileged_folder().keep();
         let watchdog = as_owner_of(&folder, Path::new("/bin/sh"))
             .args(["-c", WATCHDOG, "watchdog"])
             .args([&binaries, &folder])
@@ -47,6 +46,10 @@ impl Cluster {
         cluster.run("initdb", &["-D", "data", "-U", "fray", "-A", "trust", "-E", "UTF8", "-N"]);
         cluster.start();
         Some(cluster)
+    }
+
+    pub fn port(&self) -> u16 {
+        self.port
     }
 
     pub fn url(&self) -> String {
@@ -87,7 +90,16 @@ impl Drop for Cluster {
     }
 }
 
-fn as_owner_of(folder: &Path, program: &Path) -> Command {
+/// A new folder, whose owner is not root.
+pub fn unprivileged_folder() -> TempDir {
+    let folder = tempfile::Builder::new().prefix("fray-pg-").tempdir().unwrap();
+    if folder.path().metadata().unwrap().uid() == 0 {
+        std::os::unix::fs::chown(&folder, Some(NOBODY), Some(NOBODY)).unwrap();
+    }
+    folder
+}
+
+pub fn as_owner_of(folder: &Path, program: &Path) -> Command {
     let mut command = Command::new(program);
     command.current_dir(folder).env("LC_ALL", "C");
     if folder.metadata().unwrap().uid() == NOBODY {
@@ -105,8 +117,9 @@ fn binaries() -> Option<PathBuf> {
         .find_map(|folder| Some(folder.join("initdb").canonicalize().ok()?.parent()?.to_owned()))
 }
 
-fn untested<T>() -> Option<T> {
-    let notice = "POSTGRES WENT UNTESTED: install it, or set TEST_DATABASE_URL.";
+/// Says that a program is missing, which in CI is a failure.
+pub fn untested<T>(program: &str, remedy: &str) -> Option<T> {
+    let notice = format!("{} WENT UNTESTED: {remedy}.", program.to_uppercase());
     assert!(std::env::var("CI").as_deref() != Ok("true"), "{notice}");
     // Not `eprintln!`, whose output a passing test would swallow.
     std::io::stderr().write_all(format!("{notice}\n").as_bytes()).unwrap();
@@ -150,7 +163,9 @@ impl Drop for Schema {
 }
 
 pub async fn execute(url: &str, sql: String) {
-    let mut connection = PgConnection::connect(url).await.unwrap();
+    // PgBouncer refuses a client that sets the digits.
+    let options = url.parse::<PgConnectOptions>().unwrap().extra_float_digits(None);
+    let mut connection = options.connect().await.unwrap();
     connection.execute(AssertSqlSafe(sql)).await.unwrap();
     connection.close().await.unwrap();
 }

@@ -19,9 +19,12 @@ pub struct Fray {
     client: Client,
     flags: Vec<String>,
     running: Option<Running>,
-    is_binary: bool,
+    /// Only the binary has one.
+    prepare: Option<Prepare>,
     pub data: Data,
 }
+
+type Prepare = Box<dyn Fn(&mut Command) + Send + Sync>;
 
 enum Running {
     Task { stop: oneshot::Sender<()>, task: JoinHandle<()> },
@@ -51,20 +54,29 @@ impl Fray {
 
     /// A server in this process. Two can share one Postgres, each with a clone of `data`.
     pub async fn on(data: Data, flags: &[&str]) -> Self {
-        Self::new(data, flags, false).await
+        Self::new(data, flags, None).await
     }
 
     /// The real binary, which can be killed, and whose [`log`](Self::log) can be read.
     pub async fn spawn(data: Data, flags: &[&str]) -> Self {
-        Self::new(data, flags, true).await
+        Self::spawn_with(data, flags, |_| {}).await
     }
 
-    async fn new(data: Data, flags: &[&str], is_binary: bool) -> Self {
+    /// The same, with a last say on how it is run.
+    pub async fn spawn_with(
+        data: Data,
+        flags: &[&str],
+        prepare: impl Fn(&mut Command) + Send + Sync + 'static,
+    ) -> Self {
+        Self::new(data, flags, Some(Box::new(prepare))).await
+    }
+
+    async fn new(data: Data, flags: &[&str], prepare: Option<Prepare>) -> Self {
         // A busy machine must not pass for a database that is away.
         let usual = ["--listen=127.0.0.1:0", "--database-timeout=60", "--key", KEY];
         let flags = usual.iter().chain(flags).map(|flag| (*flag).to_owned());
         let flags = data.flags().into_iter().chain(flags).collect();
-        let mut fray = Self { client: Client::new(KEY), flags, running: None, is_binary, data };
+        let mut fray = Self { client: Client::new(KEY), flags, running: None, prepare, data };
         fray.restart().await;
         fray
     }
@@ -72,7 +84,10 @@ impl Fray {
     /// Stops it if it is running, and starts it again on the same data. Its clients follow it.
     pub async fn restart(&mut self) {
         self.stop().await;
-        let (running, url) = if self.is_binary { self.launch() } else { self.open().await };
+        let (running, url) = match &self.prepare {
+            Some(prepare) => self.launch(prepare),
+            None => self.open().await,
+        };
         self.running = Some(running);
         self.client.move_to(url);
     }
@@ -86,10 +101,11 @@ impl Fray {
         (Running::Task { stop, task }, url)
     }
 
-    fn launch(&self) -> (Running, String) {
+    fn launch(&self, prepare: &Prepare) -> (Running, String) {
         let log = File::options().create(true).append(true).open(self.data.folder().join("log"));
         let mut command = binary();
         command.args(&self.flags).stdout(Stdio::piped()).stderr(log.unwrap());
+        prepare(&mut command);
         let mut child = command.spawn().unwrap();
         let mut banner = String::new();
         BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut banner).unwrap();
@@ -100,13 +116,17 @@ impl Fray {
 
     /// Shuts it down gracefully. The binary must then exit with success.
     pub async fn stop(&mut self) {
+        self.stop_by(libc::SIGTERM).await;
+    }
+
+    pub async fn stop_by(&mut self, signal: i32) {
         match self.running.take() {
             Some(Running::Task { stop, task }) => {
                 stop.send(()).unwrap();
                 task.await.unwrap();
             }
             Some(Running::Process(child)) => {
-                let status = terminate(child).await;
+                let status = terminate(child, signal).await;
                 assert!(status.success(), "{status}: {}", self.log());
             }
             None => {}
@@ -122,15 +142,20 @@ impl Fray {
         child.wait().unwrap();
     }
 
+    pub fn pid(&self) -> i32 {
+        let Some(Running::Process(child)) = &self.running else { panic!("no binary is running") };
+        child.id().cast_signed()
+    }
+
     /// All that the binary has logged.
     pub fn log(&self) -> String {
         fs::read_to_string(self.data.folder().join("log")).unwrap()
     }
 }
 
-async fn terminate(mut child: Child) -> ExitStatus {
+async fn terminate(mut child: Child, signal: i32) -> ExitStatus {
     // SAFETY: a signal to our own child, which has not been waited for.
-    assert_eq!(unsafe { libc::kill(child.id().cast_signed(), libc::SIGTERM) }, 0);
+    assert_eq!(unsafe { libc::kill(child.id().cast_signed(), signal) }, 0);
     tokio::task::spawn_blocking(move || child.wait().unwrap()).await.unwrap()
 }
 
