@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::{
     Bench,
     client::{Connection, Times, request},
-    fights::{Script, Table},
+    fights::{Script, Table, items},
     heavy,
     server::{KEY, Server},
 };
@@ -31,12 +31,12 @@ struct Heavy {
 fn heaviest() -> Vec<Heavy> {
     let end_turn = json!({"actor": "c0", "action": {"type": "end_turn"}});
     let fights = [
-        ("A cascade of 100 effects", heavy::cascade(CAST, 100), heavy::spark()),
+        ("A cascade of 50 effects", heavy::cascade(CAST, 50), heavy::spark()),
         ("100 aimed rules offered to everyone", heavy::wide_prompts(CAST, 100), heavy::wound()),
         ("100 checks by everyone on a wound", heavy::checks_on_a_wound(CAST, 100), heavy::strike()),
         ("2,000 modifiers on an attacker", heavy::many_modifiers(CAST, 100), heavy::strike()),
-        ("100 actions on every sheet, 15 MiB", heavy::copies(CAST, "sage"), end_turn.clone()),
-        ("15 KB of dense metadata on everyone", heavy::dense_metadata(CAST), end_turn),
+        ("100 actions on every sheet, 11 MiB", heavy::copies(CAST, "sage"), end_turn.clone()),
+        ("15 KB of dense metadata on 80", heavy::dense_metadata(80), end_turn),
         ("A map of 200 × 200 stated hexes", heavy::stated_map(200), heavy::door("blocked")),
     ];
     fights.into_iter().map(|(name, setup, submission)| Heavy { name, setup, submission }).collect()
@@ -44,7 +44,7 @@ fn heaviest() -> Vec<Heavy> {
 
 async fn server_with_sage(bench: &Bench<'_>) -> Server {
     let server = bench.server(&[]);
-    let sage = json!({"id": "sage", "name": "Sage", "sheet": heavy::long_sheet(100, 14)});
+    let sage = json!({"id": "sage", "name": "Sage", "sheet": heavy::long_sheet(100, 10)});
     Connection::to(&server).await.post("/v1/shattered-wilds/characters", &sage).await;
     server
 }
@@ -79,15 +79,31 @@ pub async fn neighbours(bench: &Bench<'_>) {
 
 async fn costs(bench: &Bench<'_>) {
     println!(
-        "| Server CPU, ms | Create | Options | Preview | Submit | View | Options then | Events | Undo | Largest answer, MiB | Refused |"
+        "| Server CPU, ms | Create | Options | Preview | Submit | View | Options then | Events | Undo | Export | Import | Largest answer, MiB | Refused |"
     );
-    println!("|---|---|---|---|---|---|---|---|---|---|---|");
+    println!("|{}", "---|".repeat(13));
     let server = server_with_sage(bench).await;
     let mut connection = Connection::to(&server).await;
     for fight in heaviest() {
         let table = Table::open(&mut connection, heavy::GAME, &fight.setup).await;
         let (mut times, mut largest, mut refused) = (Vec::new(), 0, Vec::new());
-        for (name, request) in [("create", fight.create())].into_iter().chain(fight.round(&table)) {
+        let export = request("GET", &format!("{}/export", table.path), KEY, "");
+        let requests = [("create", fight.create())]
+            .into_iter()
+            .chain(fight.round(&table))
+            .chain([("export", export)]);
+        for (name, asked) in
+            requests.map(|(name, asked)| (name, Some(asked))).chain([("import", None)])
+        {
+            let import = || {
+                request(
+                    "POST",
+                    "/v1/shattered-wilds/imports",
+                    KEY,
+                    &String::from_utf8_lossy(&connection.body),
+                )
+            };
+            let request = asked.unwrap_or_else(import);
             let before = server.cpu();
             if !connection.try_send(&request).await {
                 refused.push(format!("{name}: {}", connection.json()["code"]));
@@ -108,9 +124,9 @@ async fn costs(bench: &Bench<'_>) {
 
 async fn beside_an_ordinary_table(bench: &Bench<'_>) {
     println!(
-        "| An ordinary table | Actions p50, p99, ms | Previews p50, p99, ms | Refused | Heavy requests: answered, refused | Peak MiB |"
+        "| An ordinary table | Actions p50, p99, ms | Previews p50, p99, ms | With defenses | Refused | Heavy requests: answered, refused | Peak MiB |"
     );
-    println!("|---|---|---|---|---|---|");
+    println!("|---|---|---|---|---|---|---|");
     for (company, fights) in [("Alone", Vec::new()), ("Beside all seven at once", heaviest())] {
         let (server, is_over) = (server_with_sage(bench).await, Cell::new(false));
         let (answered, refused) = (Cell::new(0), Cell::new(0));
@@ -133,18 +149,16 @@ async fn beside_an_ordinary_table(bench: &Bench<'_>) {
             }
         };
         let ordinary = async {
-            let played = play(&server, &bench.games[0], bench.scaled(1000)).await;
+            let played = play(&server, &bench.games[0], bench.scaled(300)).await;
             is_over.set(true);
             played
         };
-        let (([mut actions, mut previews], lost), _) =
-            join(ordinary, join_all(busy.into_iter().map(hammer))).await;
+        let ((times, lost), _) = join(ordinary, join_all(busy.into_iter().map(hammer))).await;
         let spread =
-            |times: &mut Times| format!("{:.1}, {:.1}", times.percentile(50), times.percentile(99));
+            |mut times: Times| format!("{:.1}, {:.1}", times.percentile(50), times.percentile(99));
         println!(
-            "| {company} | {} | {} | {lost} | {}, {} | {:.0} |",
-            spread(&mut actions),
-            spread(&mut previews),
+            "| {company} | {} | {lost} | {}, {} | {:.0} |",
+            times.map(spread).join(" | "),
             answered.get(),
             refused.get(),
             server.peak_memory()
@@ -153,24 +167,39 @@ async fn beside_an_ordinary_table(bench: &Bench<'_>) {
     println!();
 }
 
-/// Previews each move with its odds, and then makes it. Says how long each took, and how many were refused.
-async fn play(server: &Server, scripts: &[Script], moves: usize) -> ([Times; 2], usize) {
+/// After each move, previews an attack without its defenses and with them. Says how long each request took, and
+/// how many were refused.
+async fn play(server: &Server, scripts: &[Script], moves: usize) -> ([Times; 3], usize) {
     let (mut connection, mut refused) = (Connection::to(server).await, 0);
-    let [mut actions, mut previews] = <[Times; 2]>::default();
+    let mut times = <[Times; 3]>::default();
+    let opening = Table::open(&mut connection, scripts[0].game, &scripts[0].setup).await;
+    connection.send(&request("GET", &format!("{}/options", opening.path), KEY, "")).await;
+    let listed = connection.json();
+    let mut submissions = items(&listed["options"]).iter().map(|option| &option["submission"]);
+    let attack = submissions.find(|submission| submission["action"]["target"].is_string()).unwrap();
+    let preview = |query: &str| {
+        request(
+            "POST",
+            &format!("{}/preview{query}", opening.path),
+            &opening.gm,
+            &attack.to_string(),
+        )
+    };
     for script in scripts.iter().cycle() {
         let table = Table::open(&mut connection, script.game, &script.setup).await;
         for played in &script.moves {
-            let preview =
-                request("POST", &format!("{}/preview", table.path), &table.gm, &played.body);
-            for (times, request) in [(&mut previews, preview), (&mut actions, table.submit(played))]
-            {
+            for (times, request) in times.iter_mut().zip([
+                table.submit(played),
+                preview("?defenses=false"),
+                preview(""),
+            ]) {
                 tokio::time::sleep(THINKING).await;
                 let started = Instant::now();
                 refused += usize::from(!connection.try_send(&request).await);
                 times.0.push(started.elapsed());
             }
-            if actions.0.len() == moves {
-                return ([actions, previews], refused);
+            if times[0].0.len() == moves {
+                return (times, refused);
             }
         }
     }

@@ -1,13 +1,13 @@
 //! One encounter in memory: its latest versions and its seats, as far as this server knows them.
 
-use std::{
-    collections::VecDeque,
-    sync::{Arc, atomic::AtomicBool},
-};
+use std::{collections::VecDeque, sync::Arc};
 
 use tokio::sync::{Mutex, watch};
 
-use super::{seats::TokenHolders, workers::INLINE_BYTES};
+use super::{
+    seats::TokenHolders,
+    workers::{Habit, INLINE_BYTES},
+};
 use crate::{
     engine::primitives::Seed,
     game::{Encounter, Game, Origin},
@@ -27,8 +27,7 @@ pub(super) struct CachedEncounter {
     pub write_lock: Mutex<()>,
     /// Held by the one read that is with the workers.
     pub read_turn: Mutex<()>,
-    /// Whether its latest job with the workers was a long one.
-    pub is_heavy: AtomicBool,
+    pub habit: Habit,
     live: watch::Sender<Live>,
 }
 
@@ -61,7 +60,7 @@ impl CachedEncounter {
             origin,
             write_lock: Mutex::new(()),
             read_turn: Mutex::new(()),
-            is_heavy: AtomicBool::new(false),
+            habit: Habit::default(),
             live,
         }
     }

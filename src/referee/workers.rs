@@ -8,7 +8,7 @@
 
 use std::sync::{
     Arc,
-    atomic::{AtomicBool, Ordering::Relaxed},
+    atomic::{AtomicBool, AtomicU8, Ordering::Relaxed},
 };
 
 use tokio::sync::{Semaphore, oneshot};
@@ -20,12 +20,15 @@ use crate::{
     simulator::give_way,
 };
 
-/// The effort at which a job leaves the runtime, and the short lane: about 2 ms and 60 ms.
+/// The effort at which a job leaves the runtime, and the short lane: about 2 ms and 150 ms.
 const INLINE_EFFORT: u64 = 200_000;
-const SHORT_EFFORT: u64 = 6_000_000;
+const SHORT_EFFORT: u64 = 15_000_000;
 /// The bytes of JSON that may be worked through on the runtime, and on the short lane.
 pub(super) const INLINE_BYTES: usize = 256 << 10;
 const SHORT_BYTES: usize = 512 << 10;
+
+/// It may be run more than once.
+pub(super) type CountedJob<T> = Arc<dyn Fn(&Meter) -> Result<T> + Send + Sync>;
 
 pub(super) struct Lanes {
     short: Arc<Semaphore>,
@@ -44,6 +47,29 @@ impl Lanes {
             short: Arc::new(Semaphore::new(2 * cores + 2)),
             long: Arc::new(Semaphore::new(cores)),
         }
+    }
+}
+
+/// How often an encounter's recent jobs were long. One long preview does not make it heavy.
+#[derive(Default)]
+pub(super) struct Habit(AtomicU8);
+
+impl Habit {
+    /// A long job counts for as much as this many short ones.
+    const LONG: u8 = 4;
+
+    fn note(&self, effort: u64) {
+        let score = self.0.load(Relaxed);
+        let score = if effort > SHORT_EFFORT {
+            (score + Self::LONG).min(3 * Self::LONG)
+        } else {
+            score.saturating_sub(1)
+        };
+        self.0.store(score, Relaxed);
+    }
+
+    fn is_heavy(&self) -> bool {
+        self.0.load(Relaxed) > Self::LONG
     }
 }
 
@@ -107,14 +133,14 @@ impl Referee {
         Some(job(&meter)).filter(|_| !meter.was_interrupted())
     }
 
-    /// An encounter whose latest job was long skips the short lane, so that it cannot fill it with false starts.
+    /// An encounter whose jobs are often long skips the short lane, so that it cannot fill it with false starts.
     pub(super) async fn run_counted<T: Send + 'static>(
         &self,
         cached: Option<&CachedEncounter>,
-        job: Arc<dyn Fn(&Meter) -> Result<T> + Send + Sync>,
+        job: CountedJob<T>,
     ) -> Result<T> {
         let guard = StopOnDrop::default();
-        let mut lane = if cached.is_some_and(|cached| cached.is_heavy.load(Relaxed)) {
+        let mut lane = if cached.is_some_and(|cached| cached.habit.is_heavy()) {
             Lane::Long
         } else {
             Lane::Short
@@ -125,8 +151,9 @@ impl Referee {
             let job = job.clone();
             let (done, meter) =
                 self.run_on(lane, Box::new(move || Ok((job(&meter), meter)))).await?;
-            cached.inspect(|cached| cached.is_heavy.store(meter.used() > SHORT_EFFORT, Relaxed));
+
             if !meter.was_interrupted() {
+                cached.inspect(|cached| cached.habit.note(meter.used()));
                 self.metrics
                     .greatest_effort
                     .set(self.metrics.greatest_effort.get().max(meter.used().cast_signed()));

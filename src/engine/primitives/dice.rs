@@ -1,6 +1,6 @@
 //! Dice: what a frame asks for, what the log records, and the server's seeded source.
 
-use rand_chacha::{
+use chacha20::{
     ChaCha8Rng,
     rand_core::{Rng, SeedableRng},
 };

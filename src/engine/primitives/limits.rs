@@ -35,8 +35,8 @@ impl Limits {
         metadata_bytes: 16 * 1024,
         dice: 100,
         automatic_steps: 1000,
-        effort: 60_000_000,
-        encounter_bytes: 16 << 20,
+        effort: 70_000_000,
+        encounter_bytes: 12 << 20,
     };
 }
 

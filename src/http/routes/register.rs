@@ -2,10 +2,7 @@
 //!
 //! The schema of a JSON answer is taken from the handler's return type, so the two cannot differ.
 
-use axum::{
-    http::StatusCode,
-    response::{Html, Response},
-};
+use axum::{http::StatusCode, response::Response};
 use utoipa::{
     ToSchema,
     openapi::{Content, Paths, Ref, RefOr, Schema},
@@ -37,8 +34,6 @@ pub(super) trait Answer {
 }
 
 impl Answer for Response {}
-
-impl Answer for Html<String> {}
 
 impl Answer for StatusCode {}
 

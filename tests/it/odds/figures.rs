@@ -174,7 +174,6 @@ async fn every_option_of_each_example_has_odds_that_sum_to_one() {
         for submission in options.iter().map(|option| &option["submission"]) {
             if submission["actor"] == *actor && tried.insert(submission["action"]["type"].as_str())
             {
-                println!("{submission}");
                 let figures = preview(&gm, submission).await;
                 let each = list(&figures["checks"]).iter().chain(list(&figures["defenses"]));
                 for odds in each.chain([&figures]) {

@@ -62,7 +62,11 @@ async fn create(
         (foe["hidden"], foe["sheet"]["house_rules"]) = (true.into(), invent(catalog, luck, "own"));
         setup["settings"]["house_rules"] = invent(catalog, luck, "table");
         setup["settings"]["chain_limit"] = json!(luck.pick(&[4, 64, 1000]));
-        let reply = fray.post(&format!("/v1/{ruleset}/encounters"), setup).await;
+        // Sent as bytes, since the nulls of fields that are left out are a loose spelling.
+        let reply = fray
+            .request("POST", &format!("/v1/{ruleset}/encounters"))
+            .bytes(setup.to_string())
+            .await;
         if reply.status != 422 {
             return fray.table(&reply.ok());
         }

@@ -71,7 +71,7 @@ impl Inventor<'_> {
     }
 
     fn amount(&mut self) -> Value {
-        json!(self.luck.pick(&[-1_000_000, -3, -1, -1, 1, 1, 2, 1_000_000]))
+        json!(self.luck.pick(&[-1000, -3, -1, -1, 1, 1, 2, 1000]))
     }
 
     fn maybe(&mut self, make: impl FnOnce(&mut Self) -> Value) -> Value {
@@ -79,7 +79,7 @@ impl Inventor<'_> {
     }
 
     fn pool(&mut self, id: &str) -> Value {
-        json!({"id": id, "max": self.luck.pick(&[1, 5, 1_000_000]), "start": self.luck.below(2), "each_turn": self.maybe(Self::amount)})
+        json!({"id": id, "max": self.luck.pick(&[1, 5, 1000]), "start": self.luck.below(2), "each_turn": self.maybe(Self::amount)})
     }
 
     fn condition(&mut self, id: &str) -> Value {

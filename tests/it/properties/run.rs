@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fs, ops::Range};
 
-use rand_chacha::{
+use chacha20::{
     ChaCha8Rng,
     rand_core::{Rng, SeedableRng},
 };

@@ -96,14 +96,17 @@ impl Twin {
         }
     }
 
-    /// The player's view, options and new events, without the versions that count the waits.
+    /// The player's view, options and new events, without the versions and the GM's skips that mark the waits.
     async fn reading(&mut self) -> Value {
         let (mut view, mut options) =
             (self.player.view().await, self.player.get("/options").await.ok());
         let page = self.player.get(&format!("/events?after={}", self.read)).await.ok();
         self.read += list(&page["entries"]).len();
-        let events: Vec<_> =
-            list(&page["entries"]).iter().flat_map(|entry| list(&entry["events"])).collect();
+        let events: Vec<_> = list(&page["entries"])
+            .iter()
+            .flat_map(|entry| list(&entry["events"]))
+            .filter(|event| event["topic"] != "skip_turn")
+            .collect();
         (view["version"], options["version"]) = (Value::Null, Value::Null);
         anonymous(&json!({"view": view, "options": options, "events": events}))
     }

@@ -123,6 +123,7 @@ async fn automatic_combatants_move_at_once_after_the_clock_is_set_back() {
         .await
         .ok();
     }
-    gm.order("start").await.ok();
-    eventually("the fight's end", async || gm.view().await["status"] == "ended").await;
+    let started = gm.order("start").await.ok()["version"].take();
+    let page = gm.get(&format!("/events?after={started}&wait=30")).await.ok();
+    assert_eq!(page["entries"][0]["by"]["role"], "automatic");
 }

@@ -97,12 +97,15 @@ async fn a_change_of_terrain_logs_only_the_hexes_that_changed() {
 async fn more_conditions_than_a_request_may_state_can_be_edited_and_imported() {
     let fray = Fray::start().await;
     let mut setup = heavy::crowd(120, json!({}));
-    heavy::each_combatant(&mut setup, &json!({"side": "foes", "sheet": {"level": 1}}));
+    heavy::each_combatant(&mut setup, &json!({"side": "foes", "sheet": {"points": null}}));
     (setup["combatants"][0]["side"], setup["dice"]) = ("heroes".into(), "server".into());
     let gm = fray.create(heavy::GAME, setup).await;
     let omen = json!({"type": "set", "target": "c0", "modifier": {"source": "Fog", "amount": 100}});
     gm.submit(json!({"action": omen})).await.ok();
     gm.submit(json!({"actor": "c0", "action": {"type": "hide"}})).await.ok();
+    while let Some(prompt) = items(&gm.view().await["prompts"]).first() {
+        gm.submit(prompt["default"].clone()).await.ok();
+    }
     assert!(items(&gm.view().await["combatants"][0]["conditions"]).len() > 100);
     gm.patch("/combatants/c0", json!({"name": "Shade"})).await.ok();
     assert_usable(&fray, &gm).await;

@@ -119,15 +119,14 @@ async fn a_token_cannot_outlast_itself_or_its_maker() {
             guest.patch(&own, longer).await.refused("forbidden");
         }
         let heir = guest.seat("gm", &[]).await;
-        let heirs_player = heir.seat("player", &[HERO]).await;
-        let bystander = key.seat("spectator", &[]).await;
-        heirs_player.view().await;
+        let (grandchild, player) = (heir.seat("gm", &[]).await, heir.seat("player", &[HERO]).await);
+        grandchild.view().await;
 
         key.delete(&own).await.ok();
-        for seat in [heir, heirs_player] {
+        for seat in [heir, grandchild] {
             seat.get("").await.refused("unauthorized");
         }
-        bystander.view().await;
+        player.view().await;
 
         let guest = key.seat("gm", &[]).await;
         let heir = guest.seat("gm", &[]).await;

@@ -1,6 +1,6 @@
 //! Choices that look random, and are the same in every run.
 
-use rand_chacha::{
+use chacha20::{
     ChaCha8Rng,
     rand_core::{Rng, SeedableRng},
 };

@@ -10,7 +10,7 @@ pub fn crowd(size: usize, house_rules: Value) -> Value {
         let (id, side) =
             if index + 1 < size { (format!("c{index}"), "heroes") } else { ("foe".into(), "foes") };
         json!({"id": id, "name": id, "side": side, "initiative": 1000 - index,
-       "sheet": {"level": 3, "points": {"body": 2}, "equipment": ["mace"]}})
+       "sheet": {"level": 3, "points": {"body": 2}, "equipment": [{"id": "mace"}]}})
     };
     let settings = json!({"chain_limit": 1000, "house_rules": house_rules});
     json!({"name": "A crowd", "seed": 1, "settings": settings, "combatants": (0..size).map(one).collect::<Vec<_>>()})
@@ -71,12 +71,16 @@ pub fn wound() -> Value {
 pub fn checks_on_a_wound(size: usize, count: usize) -> Value {
     let rule =
         json!({"trigger": on_an_allys_wound(), "check": {"roll": ["str"], "difficulty": 12}});
-    let mut setup = crowd(size, json!({"actions": rules(count, &rule)}));
+    let fury = json!({"id": "fury", "modifiers": [{"source": "Fury", "amount": 12}]});
+    let mut setup = crowd(size, json!({"actions": rules(count, &rule), "conditions": [fury]}));
     each_combatant(
         &mut setup,
-        &json!({"standing_orders": [{"on": "reaction", "answer": "always"}]}),
+        &json!({"standing_orders": [{"on": "reaction", "answer": "always"}, {"on": "defense", "answer": "never"}]}),
     );
-    setup["combatants"][size - 1]["initiative"] = 2000.into();
+    json_patch::merge(
+        &mut setup["combatants"][size - 1],
+        &json!({"initiative": 2000, "conditions": [{"name": "fury"}]}),
+    );
     setup
 }
 
@@ -105,7 +109,7 @@ pub fn long_sheet(count: usize, effects: usize) -> Value {
     let harm = json!({"type": "change_pool", "pool": "vp", "amount": -1});
     let rule =
         json!({"target": "anyone", "cost": {"ap": 1}, "effects": {"success": vec![harm; effects]}});
-    json!({"level": 3, "equipment": ["mace"], "house_rules": {"actions": rules(count, &rule)}})
+    json!({"level": 3, "equipment": [{"id": "mace"}], "house_rules": {"actions": rules(count, &rule)}})
 }
 
 /// A crowd of copies of one stored character.

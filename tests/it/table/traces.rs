@@ -25,8 +25,13 @@ async fn hiding_does_not_count_hidden_watchers() {
             game.fight_with(json!({"cast": {"orc": {"hidden": true}, "imp": lurker}})).await;
         fight.set("ana", json!({"modifier": {"source": "Fog", "amount": 100}})).await.ok();
         let player = fight.player(&["ana"]).await;
-        let entry = player.take("ana", "hide").await.ok();
-        assert_eq!(each(events(&entry, "resolved"), "target"), ["gob"]);
+        player.take("ana", "hide").await.ok();
+        fight.settle().await;
+        let entries = player.entries().await;
+        assert_eq!(
+            each(entries.iter().flat_map(|entry| events(entry, "resolved")), "target"),
+            ["gob"]
+        );
         assert_eq!(each(list(&who(&player.view().await, "ana")["conditions"]), "source"), ["gob"]);
         assert_eq!(list(&who(&fight.view().await, "ana")["conditions"]).len(), 3);
     })

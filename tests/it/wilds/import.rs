@@ -172,6 +172,6 @@ async fn prose_that_looks_like_a_key_does_not_outrank_the_key() {
     }
     assert_warns(
         &import(&fray, &format!("{ZOE}otherCircumstances: Cursed by a hag\n")).await,
-        &["otherCircumstances"],
+        &["Cursed by a hag"],
     );
 }

@@ -20,7 +20,7 @@ const TRIALS: u32 = 2000;
 /// Enough trials to tell a roll's own modifiers from those that its faces bring.
 const GLIMPSES: u32 = 32;
 
-/// The work that is left to one preview. Exact forecasts may take two thirds of it, and no one of them
+/// The work that is left to one preview. Exact forecasts may take five sixths of it, and no one of them
 /// more than half, so that there is some left for trials.
 struct Budget<'a> {
     whole: Effort<'a>,
@@ -32,7 +32,7 @@ impl<'a> Budget<'a> {
     fn new(whole: Effort<'a>) -> Self {
         Self {
             whole: whole.portion(u64::MAX),
-            exact: whole.portion(whole.left() / 3 * 2),
+            exact: whole.portion(whole.left() / 6 * 5),
             one_exact: whole.left() / 2,
         }
     }
