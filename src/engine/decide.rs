@@ -60,7 +60,7 @@ impl<R: Ruleset> Fight<R> {
             (_, Seat::Gm) => Agent::Gm,
             (_, Seat::Player(_)) => Agent::Player,
         };
-        if !self.pending.stack.is_empty() {
+        if self.pending.stack.len().max(self.pending.prompts().len()) > Effort::SHALLOW_STACK {
             caller.effort.spend(json_length(&self.pending) * Effort::PENDING_BYTE);
         }
         let mut fight = Self { version: self.version.saturating_add(1), ..self.clone() };

@@ -114,6 +114,8 @@ impl<'a> Effort<'a> {
     pub const DETAIL: usize = 300;
     /// A byte of what is left to resolve, which is stored again with every entry.
     pub const PENDING_BYTE: usize = 10;
+    /// Up to this many items or prompts, what is left to resolve is not worth measuring.
+    pub const SHALLOW_STACK: usize = 8;
 
     pub fn limits(self) -> &'a Limits {
         &self.meter.limits

@@ -9,8 +9,6 @@ use crate::engine::{
     ruleset::Ruleset,
 };
 
-const SHALLOW_STACK: usize = 8;
-
 pub struct Cx<'a, R: Ruleset> {
     pub(in crate::engine) fight: &'a mut Fight<R>,
     pub(in crate::engine) events: Vec<Event<R>>,
@@ -274,8 +272,8 @@ impl<'a, R: Ruleset> Cx<'a, R> {
 
     pub(super) fn begin(&mut self, task: Task<R>, trigger: Option<Trigger>) {
         let root = self.fight.pending.stack.len();
-        // A shallow stack is small whatever it holds, and the next command is charged for it.
-        if root >= SHALLOW_STACK && self.is_stored {
+        // A shallow stack is small whatever it holds.
+        if root >= Effort::SHALLOW_STACK && self.is_stored {
             self.effort.spend(json_length(&task) * Effort::PENDING_BYTE);
         }
         self.pending().stack.push(StackItem { task, root, trigger, wait: Wait::Nothing });
