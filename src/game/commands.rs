@@ -1,6 +1,6 @@
 //! Turning requests into the engine's commands.
 
-use std::{any::Any, sync::Arc};
+use std::{any::Any, collections::HashSet, sync::Arc};
 
 use serde_json::{Value, json};
 
@@ -123,8 +123,12 @@ impl<R: Ruleset> Version<R> {
                     || old.position != combatant.position
             })
         };
+        let mut sheets = HashSet::new();
         state.combatants().filter(is_new).try_for_each(|combatant| {
-            self.schemas().read::<NewCombatant>(json(&restate(combatant))?).map(drop)
+            let mut stated = restate(combatant);
+            // A sheet that copies share is checked once.
+            stated.sheet.take_if(|_| !sheets.insert(Arc::as_ptr(&combatant.sheet)));
+            self.schemas().read::<NewCombatant>(json(&stated)?).map(drop)
         })
     }
 }

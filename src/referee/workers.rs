@@ -20,9 +20,9 @@ use crate::{
     simulator::give_way,
 };
 
-/// The effort at which a job leaves the runtime, and the short lane: about 2 ms and 150 ms.
+/// The effort at which a job leaves the runtime, and the short lane: about 2 ms and 200 ms.
 const INLINE_EFFORT: u64 = 200_000;
-const SHORT_EFFORT: u64 = 15_000_000;
+const SHORT_EFFORT: u64 = 20_000_000;
 /// The bytes of JSON that may be worked through on the runtime, and on the short lane.
 pub(super) const INLINE_BYTES: usize = 256 << 10;
 const SHORT_BYTES: usize = 512 << 10;

@@ -17,12 +17,15 @@ use crate::engine::{
 impl<R: Ruleset> Fight<R> {
     /// The fight as the caller knows it, when acting for `actor` on this occasion.
     fn known(&self, actor: &Id, caller: Caller, prompted: bool) -> Cow<'_, State<R>> {
-        caller.effort.spend(2 * self.state.roster.len());
         let owner = self.state.get(actor).filter(|owner| prompted && !owner.profile.hidden);
         // An offer that rested on a hidden enemy would give it away, whoever looks at it.
         let would_tell = |side| owner.is_some_and(|owner| owner.side != side);
-        self.state
-            .without_hidden(|other| caller.seat.controls(&other.id) && !would_tell(other.side))
+        let known = self
+            .state
+            .without_hidden(|other| caller.seat.controls(&other.id) && !would_tell(other.side));
+        let size = self.state.roster.len();
+        caller.effort.spend(if matches!(known, Cow::Owned(_)) { 2 * size } else { size / 8 });
+        known
     }
 
     fn with_check<T>(

@@ -69,7 +69,7 @@ impl Meter {
     }
 
     pub fn for_options(&self) -> Effort<'_> {
-        self.allow(4, 2)
+        self.allow(2, 1)
     }
 
     /// An allowance for the options in one view's or entry's prompts.
