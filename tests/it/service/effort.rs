@@ -82,9 +82,10 @@ async fn long_work_holds_up_no_other_table_and_stops_when_its_caller_leaves() {
     eventually("both tables at work", async || metric(&fray, "fray_busy_workers").await >= lanes)
         .await;
 
-    let ordinary = fray.create(heavy::GAME, heavy::checks_on_a_wound(2, 0)).await;
-    assert_eq!(ordinary.post("/preview", heavy::strike()).await.ok()["basis"], "exact");
-    ordinary.submit(heavy::strike()).await.ok();
+    let ordinary = fray.create(heavy::GAME, heavy::crowd(2, json!({}))).await;
+    let strike = json!({"actor": "c0", "action": {"type": "strike", "target": "foe"}});
+    assert_eq!(ordinary.post("/preview", strike.clone()).await.ok()["basis"], "exact");
+    ordinary.submit(strike).await.ok();
     assert!(previews.iter().all(|preview| !preview.is_finished()));
 
     previews.iter().for_each(tokio::task::JoinHandle::abort);
