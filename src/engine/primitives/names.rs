@@ -26,21 +26,25 @@ macro_rules! text {
     ($($kind:ident),*) => {$(
         impl Deref for $kind {
             type Target = str;
+            #[inline]
             fn deref(&self) -> &str {
                 &self.0
             }
         }
         impl Borrow<str> for $kind {
+            #[inline]
             fn borrow(&self) -> &str {
                 &self.0
             }
         }
         impl PartialEq<str> for $kind {
+            #[inline]
             fn eq(&self, other: &str) -> bool {
                 self.0 == other
             }
         }
         impl PartialEq<&str> for $kind {
+            #[inline]
             fn eq(&self, other: &&str) -> bool {
                 self.0 == *other
             }
