@@ -4,7 +4,7 @@
 //! type has to remember an old shape, and one log may mix formats.
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// The format that this Fray writes.
 pub const FORMAT: u32 = 2;
@@ -31,8 +31,27 @@ struct Upgrade {
     apply: fn(&str, &mut Value),
 }
 
-/// Oldest first. A format that only adds fields and events, as 2 does, needs none.
-const UPGRADES: &[Upgrade] = &[];
+/// Oldest first. A change that only adds fields and events needs none.
+const UPGRADES: &[Upgrade] =
+    &[Upgrade { from: 1, kind: Kind::Record, apply: boosts_become_passives }];
+
+/// An action under way held a copy of each ability's boost, and their bonuses among the terms of its roll. Now it
+/// names the passives, and what they add is worked out when it is needed.
+fn boosts_become_passives(_: &str, record: &mut Value) {
+    let stack = record.pointer_mut("/pending/stack").and_then(Value::as_array_mut);
+    for act in stack.into_iter().flatten().filter_map(|item| item.pointer_mut("/task/game/act")) {
+        let Some(Value::Array(boosts)) = act.get_mut("boosts").map(Value::take) else { continue };
+        let mut none = Vec::new();
+        let terms =
+            act.pointer_mut("/test/terms").and_then(Value::as_array_mut).unwrap_or(&mut none);
+        let engage = |boost: &Value| {
+            // The last of an ability's terms is the margin that it carries over, if it carries one.
+            let last = terms.extract_if(.., |term| term["source"] == boost[0]).last();
+            json!({ "id": boost[0], "paid": 1, "amount": last.map_or(json!(0), |term| term["amount"].clone()) })
+        };
+        act["engaged"] = boosts.iter().map(engage).collect();
+    }
+}
 
 #[derive(Debug, thiserror::Error)]
 pub enum Unreadable {

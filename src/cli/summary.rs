@@ -69,7 +69,11 @@ impl Summary<'_> {
         writeln!(f, "\n{:width$}  Side    Falls  Damage  Spends", "Name")?;
         for one in cast {
             let name = one.name.replace(char::is_control, " ");
-            let side = if one.side == Side::Heroes { "hero" } else { "foe" };
+            let side = match one.side {
+                Side::Heroes => "hero",
+                Side::Foes => "foe",
+                Side::Neutral => "other",
+            };
             let spent: Vec<_> = one
                 .spent
                 .iter()
@@ -79,7 +83,8 @@ impl Summary<'_> {
             let line = format!("{name:width$}  {side:<5} {falls:>7} {damage:>7.1}  {spent}");
             writeln!(f, "{}", line.trim_end())?;
         }
-        Ok(())
+        let unused: Vec<_> = self.simulation.unused_rules.iter().map(|id| &**id).collect();
+        if unused.is_empty() { Ok(()) } else { writeln!(f, "\nNever used: {}", unused.join(", ")) }
     }
 }
 

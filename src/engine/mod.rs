@@ -7,6 +7,7 @@
 pub mod autoplay;
 pub mod commands;
 pub mod decide;
+pub mod effects;
 pub mod judge;
 pub mod model;
 pub mod odds;

@@ -34,6 +34,12 @@ pub(super) fn of<R: Ruleset>() -> Catalog {
         rolls: R::CATALOG.rolls,
         outcomes: R::CATALOG.outcomes,
         modifier_targets: R::CATALOG.modifier_targets,
+        stats: (R::CATALOG.stats)(),
+        marks: R::CATALOG.marks,
+        values: R::CATALOG.values,
+        damage_forms: R::CATALOG.damage_forms,
+        terrains: R::CATALOG.terrains,
+        bestiary: (R::CATALOG.bestiary)(),
         codes: Code::COMMON.iter().chain(R::CATALOG.codes).map(code).collect(),
         example: serde_json::from_str(R::CATALOG.example).unwrap_or_default(),
     }

@@ -13,9 +13,10 @@ use super::{
 use crate::{
     engine::{
         decide::Command,
-        model::{Combatant, Config, Event, Profile},
+        effects::Effect,
+        model::{Combatant, Config, Event, Profile, RecordEvent},
         primitives::{Code, GameTerrain, Id, Refusal, Slot, no_such_combatant, refusal},
-        rules::CustomCondition,
+        rules::{CustomCondition, HouseRules},
         ruleset::Ruleset,
         validate::StatedCombatant,
         visibility::Caller,
@@ -35,7 +36,10 @@ impl<R: Ruleset> Version<R> {
             WriteRequest::Submit(submission) => {
                 Command::Submit(self.read_submission(submission, caller)?)
             }
-            WriteRequest::Join(combatant) => Command::Join(Box::new(newcomer(combatant)?)),
+            WriteRequest::Join(combatant) => Command::Join(Box::new(newcomer(
+                combatant,
+                &self.fight.state.table_settings().house_rules,
+            )?)),
             WriteRequest::Edit(id, patch) => {
                 let id = self.meant_by(id, caller);
                 Command::Edit(id.clone(), Box::new(self.patched_combatant(id, patch, caller)?))
@@ -87,12 +91,14 @@ impl<R: Ruleset> Version<R> {
         }
         let combatant = self.fight.state.get(id).ok_or_else(|| no_such_combatant(id))?;
         let document = merge::<CombatantPatch>(self.schemas(), &restate(combatant), patch)?;
-        let mut stated = newcomer::<R>(&self.schemas().read(document)?)?.stated;
+        let mut stated =
+            newcomer::<R>(&self.schemas().read(document)?, &HouseRules::default())?.stated;
         let old = &combatant.profile;
         stated.profile = Profile {
             character: old.character.clone(),
             character_key: old.character_key.clone(),
             alias: old.alias.clone(),
+            creature: old.creature.clone(),
             awaits_number: old.awaits_number && stated.name == combatant.name,
             ..stated.profile
         };
@@ -116,6 +122,13 @@ impl<R: Ruleset> Version<R> {
         for definition in state.definitions.iter().skip(self.before.definitions.len()) {
             self.schemas().read::<CustomCondition>(json(definition)?)?;
         }
+        for event in &self.entry.events {
+            if let Event::Record(RecordEvent::ZoneLaid { zone }) = event {
+                zone.on_enter.iter().chain(&zone.on_turn_end).try_for_each(|effect| {
+                    self.schemas().read::<Effect>(json(effect)?).map(drop)
+                })?;
+            }
+        }
         let is_new = |combatant: &&Combatant<R>| {
             self.before.get(&combatant.id).is_none_or(|old| {
                 !Arc::ptr_eq(&old.sheet, &combatant.sheet)
@@ -134,7 +147,7 @@ impl<R: Ruleset> Version<R> {
 }
 
 pub(super) fn create<R: Ruleset>(setup: &Setup) -> Result<Command<'static, R>, Refusal> {
-    let config = config(Configuration {
+    let config = config::<R>(Configuration {
         name: setup.name.clone(),
         dice: setup.dice.unwrap_or_default(),
         settings: setup.settings.clone().unwrap_or_else(|| Slot::of(&serde_json::Map::new())),
@@ -142,7 +155,8 @@ pub(super) fn create<R: Ruleset>(setup: &Setup) -> Result<Command<'static, R>, R
         metadata: setup.metadata.clone(),
     })?;
     let newcomer = |(index, stated)| {
-        newcomer(stated).map_err(|refusal| refusal.at(format_args!("/combatants/{index}")))
+        newcomer(stated, &config.settings.table.house_rules)
+            .map_err(|refusal| refusal.at(format_args!("/combatants/{index}")))
     };
     let newcomers = setup.combatants.iter().enumerate().map(newcomer).collect::<Result<_, _>>()?;
     Ok(Command::Create { config, newcomers, start: setup.start != Some(false) })

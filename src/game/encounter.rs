@@ -65,7 +65,10 @@ impl<R: Ruleset> Version<R> {
         let next = self.followed_by(decision.fight, entry);
         let (old, new) = (self.state_size().state, next.state_size().state);
         // Play itself is never refused for what it adds, and what is too large already may shrink.
-        if new > old && next.entry.events.iter().any(is_stated) {
+        if new > old
+            && (is_edit && !matches!(command, WriteRequest::Undo { .. })
+                || next.entry.events.iter().any(is_set))
+        {
             Refusal::within(ENCOUNTER_BYTES, new, meter.limits.encounter_bytes)?;
         }
         Ok(next)
@@ -153,9 +156,11 @@ impl<R: Ruleset> Encounter for Version<R> {
         now: Millis,
         meter: &Meter,
     ) -> Result<Arc<dyn Encounter>, Problem> {
-        match self.next(command, viewer, now, meter) {
+        match self.next(command, &self.with_summons(viewer), now, meter) {
             Ok(next) => Ok(Arc::new(next)),
-            Err(refusal) => Err(Projection::new(self, viewer, meter).problem(&refusal)),
+            Err(refusal) => {
+                Err(Projection::new(self, &self.with_summons(viewer), meter).problem(&refusal))
+            }
         }
     }
 
@@ -201,15 +206,18 @@ impl<R: Ruleset> Encounter for Version<R> {
     }
 
     fn view(&self, viewer: &Viewer, meter: &Meter) -> View {
-        Projection::new(self, viewer, meter).view()
+        Projection::new(self, &self.with_summons(viewer), meter).view()
     }
 
     fn entry(&self, viewer: &Viewer, meter: &Meter) -> wire::Entry {
-        Projection::new(self, viewer, meter).entry()
+        Projection::new(self, &self.with_summons(viewer), meter).entry()
     }
 
     fn sentences(&self, viewer: &Viewer, meter: &Meter) -> Vec<String> {
-        Projection::new(self, viewer, meter).events().map(|told| told.text).collect()
+        Projection::new(self, &self.with_summons(viewer), meter)
+            .events()
+            .map(|told| told.text)
+            .collect()
     }
 
     fn options(
@@ -218,7 +226,7 @@ impl<R: Ruleset> Encounter for Version<R> {
         actor: Option<&Id>,
         meter: &Meter,
     ) -> Result<Options, Problem> {
-        Projection::new(self, viewer, meter).options(actor)
+        Projection::new(self, &self.with_summons(viewer), meter).options(actor)
     }
 
     fn preview(
@@ -228,7 +236,7 @@ impl<R: Ruleset> Encounter for Version<R> {
         viewer: &Viewer,
         meter: &Meter,
     ) -> Result<Preview, Problem> {
-        Projection::new(self, viewer, meter).preview(submission, detail)
+        Projection::new(self, &self.with_summons(viewer), meter).preview(submission, detail)
     }
 
     fn character_of(&self, id: &Id) -> Result<&str, Problem> {
@@ -252,12 +260,7 @@ impl<R: Ruleset> Encounter for Version<R> {
     }
 }
 
-/// Whether an event brings in something that a request has stated.
-fn is_stated<R: Ruleset>(event: &Event<R>) -> bool {
-    matches!(
-        event,
-        Event::Record(
-            RecordEvent::Configured(_) | RecordEvent::Joined { .. } | RecordEvent::Edited { .. }
-        )
-    ) || matches!(event, Event::Core(CoreEvent::Ruling { topic, .. }) if topic == "set")
+/// Whether an event is the GM's `set`, which brings in something that a request has stated.
+fn is_set<R: Ruleset>(event: &Event<R>) -> bool {
+    matches!(event, Event::Core(CoreEvent::Ruling { topic, .. }) if topic == "set")
 }

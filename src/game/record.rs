@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use super::clocks::{Clocks, Millis};
 use crate::{
     engine::{
-        model::{Combatant, Config, Event, Pending, Progress, State},
+        model::{Combatant, Config, Event, Pending, Progress, State, Zone},
         primitives::{Code, Id, Part},
         rules::CustomCondition,
         ruleset::Ruleset,
@@ -75,6 +75,8 @@ struct StateIn<R: Ruleset> {
     #[serde(default)]
     definitions: Vec<Part<Arc<CustomCondition>>>,
     progress: Part<Progress>,
+    #[serde(default)]
+    zones: Vec<Part<Arc<Zone>>>,
     game: Part<R::Scene>,
 }
 
@@ -115,7 +117,7 @@ impl<R: Ruleset> RecordIn<R> {
 
     /// The state on which a snapshot's events fell.
     pub fn take_before(&mut self) -> State<R> {
-        let Some(StateIn { config, roster, used_ids, definitions, progress, game }) =
+        let Some(StateIn { config, roster, used_ids, definitions, progress, zones, game }) =
             self.before.take()
         else {
             return State::default();
@@ -128,6 +130,7 @@ impl<R: Ruleset> RecordIn<R> {
             used_ids: used_ids.into(),
             definitions,
             progress: progress.0,
+            zones: zones.into_iter().map(|Part(zone)| zone).collect(),
             game: game.0,
         };
         for Part(mut combatant) in roster {

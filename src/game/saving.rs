@@ -7,7 +7,7 @@ use crate::{
     engine::{
         model::{Combatant, Pool, State},
         primitives::{Condition, GameSheet, Name, Refusal, Slot},
-        rules::CustomCondition,
+        rules::{CustomCondition, Refill},
         ruleset::Ruleset,
     },
     wire::{NewCharacter, PoolLevel, StatedPool},
@@ -23,7 +23,9 @@ pub(super) fn save<R: Ruleset>(
         let built_in = R::CATALOG.conditions.iter().find(|info| held.name == info.name);
         let is_endless = held.until.is_none()
             && (built_in.is_none() || came_with.iter().any(|old| old.name == held.name));
-        if !(is_endless || built_in.is_some_and(|info| info.lasting))
+        let stated =
+            built_in.is_none().then(|| state.meaning(combatant, &held.name)?.lasting).flatten();
+        if !stated.unwrap_or(is_endless || built_in.is_some_and(|info| info.lasting))
             || character.conditions.iter().any(|kept| kept.name == held.name)
         {
             continue;
@@ -42,8 +44,14 @@ pub(super) fn save<R: Ruleset>(
             .any(|rule| rule.id == pool.name && pool.value == rule.start.unwrap_or(rule.max))
     };
     let own = R::house_rules(&combatant.sheet);
+    let is_for_one_fight = |pool: &Pool| {
+        state
+            .custom_pools(combatant)
+            .any(|rule| rule.id == pool.name && rule.refill == Some(Refill::Fight))
+    };
     let spent = combatant.pools.iter().filter(|pool| {
-        !R::CATALOG.turn_pools.contains(&&*pool.name)
+        !is_for_one_fight(pool)
+            && !R::CATALOG.turn_pools.contains(&&*pool.name)
             && (!is_untouched(pool) || own.pools.iter().any(|rule| rule.id == pool.name))
     });
     let mut pools: Vec<_> = spent.cloned().collect();

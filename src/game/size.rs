@@ -30,7 +30,9 @@ pub struct Size {
 impl Size {
     pub(super) fn of<R: Ruleset>(state: &State<R>) -> Self {
         let mut size = Self {
-            state: json_length(&state.config) + json_length(&state.definitions),
+            state: json_length(&state.config)
+                + json_length(&state.definitions)
+                + json_length(&state.zones),
             ..Self::default()
         };
         let mut sheets = HashMap::new();
@@ -56,6 +58,7 @@ impl Size {
         };
         Arc::ptr_eq(&old.config, &new.config)
             && Arc::ptr_eq(&old.definitions, &new.definitions)
+            && old.zones.len() >= new.zones.len()
             && old.roster.len() == new.roster.len()
             && old.combatants().zip(new.combatants()).all(is_alike)
     }

@@ -10,6 +10,7 @@ use crate::{
         commands::Newcomer,
         model::{Combatant, Config, Profile},
         primitives::{Code, Name, Refusal, Slot, refusal},
+        rules::{Creature, HouseRules},
         ruleset::Ruleset,
         validate::StatedCombatant,
     },
@@ -51,12 +52,29 @@ pub(super) fn configuration<R: Ruleset>(config: &Config<R>) -> Configuration {
     }
 }
 
-pub(super) fn newcomer<R: Ruleset>(stated: &NewCombatant) -> Result<Newcomer<R>, Refusal> {
-    let sheet = stated.sheet.as_ref().ok_or_else(|| {
-        refusal!(Code::INVALID, "Give a `sheet`, or the id of a stored `character`.")
-    });
-    let sheet = sheet.and_then(Slot::parse).map_err(|refusal| refusal.at("/sheet"))?;
-    let name = stated.name.as_ref().or(stated.copied.as_ref().map(|copied| &copied.name));
+/// `table` holds the rules of the encounter that it joins.
+pub(super) fn newcomer<R: Ruleset>(
+    stated: &NewCombatant,
+    table: &HouseRules,
+) -> Result<Newcomer<R>, Refusal> {
+    let creature = stated
+        .creature
+        .as_ref()
+        .map(|id| find_creature::<R>(id, stated, table))
+        .transpose()
+        .map_err(|refusal| refusal.at("/creature"))?;
+    let sheet = match (&stated.sheet, creature) {
+        (Some(sheet), _) => sheet.parse(),
+        (None, Some(creature)) => creature.sheet.parse(),
+        (None, None) => Err(refusal!(
+            Code::INVALID,
+            "Give a `sheet`, the id of a stored `character`, or that of a `creature`."
+        )),
+    };
+    let sheet = sheet.map_err(|refusal| refusal.at("/sheet"))?;
+    let usual =
+        stated.copied.as_ref().map(|copied| copied.name.clone()).or(creature.map(Creature::name));
+    let name = stated.name.as_ref().or(usual.as_ref());
     let name = name
         .ok_or_else(|| refusal!(Code::INVALID, "A combatant needs a `name`.").at("/name"))?
         .clone();
@@ -69,6 +87,8 @@ pub(super) fn newcomer<R: Ruleset>(stated: &NewCombatant) -> Result<Newcomer<R>,
     let profile = Profile {
         character: stated.character.clone(),
         character_key: stated.copied.as_ref().and_then(|copied| copied.key.clone()),
+        creature: stated.creature.clone(),
+        has_secret_rules: false,
         awaits_number: false,
         alias: None,
         hidden: stated.hidden == Some(true),
@@ -82,13 +102,26 @@ pub(super) fn newcomer<R: Ruleset>(stated: &NewCombatant) -> Result<Newcomer<R>,
     let carried_pools =
         stated.copied.iter().flat_map(|copied| &copied.table_pools).cloned().collect();
     let (side, pools, conditions) = (stated.side, levels(&stated.pools), stated.conditions.clone());
-    let patched_combatant =
+    let combatant =
         StatedCombatant { name, side, sheet, position, pools, carried_pools, conditions, profile };
-    Ok(Newcomer {
-        id: stated.id.clone(),
-        numbered: stated.name.is_none(),
-        stated: patched_combatant,
-    })
+    Ok(Newcomer { id: stated.id.clone(), numbered: stated.name.is_none(), stated: combatant })
+}
+
+fn find_creature<'a, R: Ruleset>(
+    id: &Name,
+    stated: &NewCombatant,
+    table: &'a HouseRules,
+) -> Result<&'a Creature, Refusal> {
+    if stated.sheet.is_some() {
+        return Err(refusal!(
+            Code::INVALID,
+            "Give only one of `sheet`, `character` and `creature`."
+        ));
+    }
+    let known = || table.creatures.iter().chain((R::CATALOG.bestiary)());
+    known()
+        .find(|creature| creature.id == *id)
+        .ok_or_else(|| Refusal::unknown("creature", id, known().map(|creature| &*creature.id)))
 }
 
 pub(super) fn levels(pools: &IndexMap<Name, PoolLevel>) -> Vec<(Name, i32, Option<i32>)> {
@@ -110,6 +143,7 @@ pub(super) fn restate<R: Ruleset>(combatant: &Combatant<R>) -> NewCombatant {
         side: combatant.side,
         sheet: Some(Slot::of(&combatant.sheet)),
         character: None,
+        creature: None,
         position: combatant.position.as_ref().map(Slot::of),
         pools: IndexMap::new(),
         conditions: Vec::new(),

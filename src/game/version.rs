@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::{
     record::{RecordIn, RecordOut, StoredEntry},
     size::Size,
+    viewer::Viewer,
 };
 use crate::{
     engine::{
@@ -152,10 +153,23 @@ impl<R: Ruleset> Version<R> {
         caller: Caller,
     ) -> Result<engine::judge::Submission<R>, Refusal> {
         let mut action = Cow::Borrowed(&submission.action);
-        if self.fight.state.combatants().any(|one| one.profile.alias.is_some()) {
+        if caller.seat.is_gm()
+            && self.fight.state.combatants().any(|one| one.profile.alias.is_some())
+        {
             let mut fields: Value = action.parse()?;
-            if let Some(Value::String(target)) = fields.get_mut("target") {
-                *target = self.meant_by(&target.as_str().into(), caller).to_string();
+            let aimed = fields
+                .as_object_mut()
+                .into_iter()
+                .flatten()
+                .filter(|(field, _)| matches!(field.as_str(), "target" | "targets"));
+            let targets = aimed.flat_map(|(_, value)| match value {
+                Value::Array(items) => items.as_mut_slice(),
+                one => std::slice::from_mut(one),
+            });
+            for target in targets {
+                if let Value::String(id) = target {
+                    *id = self.meant_by(&id.as_str().into(), caller).to_string();
+                }
             }
             action = Cow::Owned(Slot::of(&fields));
         }
@@ -171,6 +185,19 @@ impl<R: Ruleset> Version<R> {
             force: submission.force == Some(true),
             note: submission.note.clone(),
         })
+    }
+
+    /// A player also controls whatever its combatants have summoned, up to the entry in which that leaves.
+    pub fn with_summons<'v>(&self, viewer: &'v Viewer) -> Cow<'v, Viewer> {
+        let mut viewer = Cow::Borrowed(viewer);
+        for one in self.before.combatants().chain(self.fight.state.combatants()) {
+            if one.summoner().is_some_and(|by| {
+                viewer.combatants.contains(by) && !viewer.combatants.contains(&one.id)
+            }) {
+                viewer.to_mut().combatants.push(one.id.clone());
+            }
+        }
+        viewer
     }
 
     /// The id that a caller means. Only the GM knows aliases.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::{
     engine::{
         autoplay::{Losses, Playout},
-        primitives::{Id, Label, Side},
+        primitives::{Id, Label, Name, Side},
     },
     wire::{Chances, CombatantFigures, Estimate, RoundCount, Rounds, Simulation, Wins},
 };
@@ -21,6 +21,8 @@ pub(super) struct Tally {
     combatants: Vec<Losses>,
     submissions: u64,
     stalled: u64,
+    /// None until a fight has been counted.
+    unused_rules: Option<Vec<Name>>,
 }
 
 impl Tally {
@@ -28,12 +30,13 @@ impl Tally {
         match playout.winner {
             Some(Side::Heroes) => self.wins.heroes += 1,
             Some(Side::Foes) => self.wins.foes += 1,
-            None => self.wins.undecided += 1,
+            Some(Side::Neutral) | None => self.wins.undecided += 1,
         }
         *self.rounds.entry(playout.rounds).or_default() += 1;
         self.submissions += playout.moves;
         self.stalled += u64::from(playout.stalled);
         self.add_tolls(&playout.combatants);
+        self.keep_unused(&playout.unused_rules);
     }
 
     pub fn merge(mut self, other: Self) -> Self {
@@ -46,7 +49,12 @@ impl Tally {
         self.submissions += other.submissions;
         self.stalled += other.stalled;
         self.add_tolls(&other.combatants);
+        other.unused_rules.iter().for_each(|unused| self.keep_unused(unused));
         self
+    }
+
+    fn keep_unused(&mut self, unused: &[Name]) {
+        self.unused_rules.get_or_insert_with(|| unused.to_vec()).retain(|id| unused.contains(id));
     }
 
     fn add_tolls(&mut self, tolls: &[Losses]) {
@@ -89,6 +97,7 @@ impl Tally {
             combatants: cast.into_iter().zip(self.combatants).map(figures).collect(),
             submissions: self.submissions,
             stalled: self.stalled,
+            unused_rules: self.unused_rules.unwrap_or_default(),
         }
     }
 }

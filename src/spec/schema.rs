@@ -86,9 +86,18 @@ pub fn tidy(schema: &mut Value) {
     raise(keywords, "oneOf", "/0", "description");
     raise(keywords, "additionalProperties", "", "examples");
     default.iter().for_each(|default| mention_default(keywords, default));
+    let required = keywords.get("required").and_then(Value::as_array).cloned().unwrap_or_default();
     for (keyword, held) in keywords {
         match (keyword.as_str(), held) {
-            ("properties", Value::Object(fields)) => fields.values_mut().for_each(tidy_inline),
+            ("properties", Value::Object(fields)) => {
+                for (name, field) in fields {
+                    // A field that answers always carry keeps its default, which says that a request may leave it out.
+                    let kept =
+                        field.get("default").filter(|_| required.contains(&json!(name))).cloned();
+                    tidy_inline(field);
+                    kept.into_iter().for_each(|default| field["default"] = default);
+                }
+            }
             ("oneOf" | "anyOf" | "allOf", Value::Array(parts)) => parts.iter_mut().for_each(tidy),
             ("items" | "additionalProperties", inner) => tidy_inline(inner),
             _ => {}

@@ -11,7 +11,7 @@ use super::{
     schema::{entries, pascal_case, reference, tag},
 };
 use crate::engine::{
-    model::{CommonAction, CoreEvent, Order, RecordSummary, TableSettings},
+    model::{CommonAction, CoreEvent, Order, RecordSummary, TableSettings, Using},
     primitives::{
         GameAction, GameDerived, GameEquipment, GameEvent, GameFighter, GameMap, GameMapPatch,
         GamePosition, GameScene, GameSettings, GameSettingsPatch, GameSheet, GameSheetPatch,
@@ -32,8 +32,15 @@ pub fn fill<R: Ruleset>() -> Filling {
     game.plain::<GameScene, R::SceneView>();
     game.plain::<GameEquipment, R::Equipment>();
 
-    let actions = [
+    let (own, using) = (
         game.variants::<R::Action>(&game.name::<GameAction>()),
+        game.components.collect::<Using>(),
+    );
+    let with_using = |action: &Value| {
+        game.components.merged(&json!({"title": action["title"], "allOf": [action, using]}))
+    };
+    let actions = [
+        own.iter().map(with_using).collect(),
         game.variants::<CommonAction>("Action"),
         game.variants::<Order>("Order"),
     ];

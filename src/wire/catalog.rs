@@ -6,7 +6,8 @@ use utoipa::ToSchema;
 
 use super::setup::Setup;
 use crate::engine::{
-    primitives::GameEquipment,
+    primitives::{GameEquipment, Name},
+    rules::Creature,
     ruleset::{ActionInfo, ConditionInfo, RulesetInfo, Topic},
 };
 
@@ -36,6 +37,18 @@ pub struct Catalog {
     pub outcomes: &'static [&'static str],
     /// What a modifier can change. The first is the default.
     pub modifier_targets: &'static [&'static str],
+    /// What else a passive can add to.
+    pub values: &'static [Topic],
+    /// What a passive's filter or a trigger can ask of an action, beside its name and its traits.
+    pub marks: &'static [Topic],
+    /// The numbers on every sheet that a formula can read.
+    pub stats: Vec<Name>,
+    /// The ways in which a `damage` effect can harm. The first is the default.
+    pub damage_forms: &'static [&'static str],
+    /// What a `terrain` effect can make of a place.
+    pub terrains: &'static [&'static str],
+    /// Ready foes of Fray's own making, weakest first. A combatant or a `summon` names one in `creature`.
+    pub bestiary: &'static [Creature],
     /// Every error code that this game can give.
     pub codes: Vec<CodeInfo>,
     /// A setup that can be posted as it is.

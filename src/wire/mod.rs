@@ -33,5 +33,5 @@ pub use submission::{Submission, Undo};
 pub use token::{IssuedToken, NewToken, Token, TokenList, TokenPatch};
 pub use view::{
     Author, CombatantView, ConfigurationChanges, Entry, Health, PoolView, Prompt, Role, Situation,
-    TriggerView, View, You,
+    TriggerView, View, You, ZoneView,
 };

@@ -6,7 +6,7 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::submission::Submission;
-use crate::engine::primitives::{Cost, Id, Name};
+use crate::engine::primitives::{Area, Cost, Id, Name};
 
 /// Everything that the caller may submit now, GM orders aside.
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -28,6 +28,18 @@ pub struct ActionOption {
     pub label: String,
     /// The same with no target, for a button whose target the user picks: "Strike (Mace)".
     pub name: String,
+    /// What the house rules say of it, and of each option that it buys.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    /// For an action that takes `targets`: the most that it can have, if there is a most.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_targets: Option<u8>,
+    /// For an action with an area: its shape and size.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub area: Option<Area>,
+    /// For an area: whom it catches, of those whom the caller can see.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caught: Option<Vec<Id>>,
     pub cost: Cost,
     pub submission: Submission,
     /// By field of the action, the values that it can take. Any one of them can be swapped in.
@@ -51,6 +63,9 @@ pub struct Choice {
     /// For a move: who could interrupt it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub provokes: Option<Vec<Id>>,
+    /// For an area: whom it catches, of those whom the caller can see.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caught: Option<Vec<Id>>,
 }
 
 /// Why a button is grey: the refusal that submitting it would get.

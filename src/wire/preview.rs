@@ -17,6 +17,9 @@ pub struct Preview {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub problem: Option<Problem>,
     pub cost: Cost,
+    /// For an area: whom it catches, of those whom the caller can see.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caught: Option<Vec<Id>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub basis: Option<Basis>,
     /// The odds of the check that matters: the action's own or, for an answer such as a defense,

@@ -37,19 +37,21 @@ pub struct Setup {
     pub combatants: Vec<NewCombatant>,
 }
 
-/// A combatant to add, from a `sheet` or as a copy of a stored `character`.
+/// A combatant to add, from a `sheet`, or as a copy of a stored `character` or a ready `creature`.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct NewCombatant {
     /// Up to 128 letters, digits, `-`, `_` and `.`. The default is made from the name or,
     /// for one that joins hidden, says nothing of it.
     pub id: Option<Id>,
-    /// Needed with a `sheet`. The default is the character's, numbered if it is there already.
+    /// Needed with a `sheet`. The default is the character's or the creature's, numbered if it is there already.
     #[schema(value_type = Option<String>)]
     pub name: Option<Label>,
     pub side: Side,
     pub sheet: Option<GameSheet>,
     /// The id of a stored character. Later edits to it do not reach the copy.
     pub character: Option<String>,
+    /// The id of a creature in the settings' house rules, or in the catalog's `bestiary`.
+    pub creature: Option<Name>,
     pub position: Option<GamePosition>,
     /// What is left in the pools that are not as they start.
     #[serde(default)]

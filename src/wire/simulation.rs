@@ -44,6 +44,8 @@ pub struct Simulation {
     pub submissions: u64,
     /// How many of the undecided fights were given up in a round that would not end.
     pub stalled: u64,
+    /// The ids of the custom actions, options and offers that were never used, in any of the fights.
+    pub unused_rules: Vec<Name>,
 }
 
 /// Counts of fights, which add up to `runs`.

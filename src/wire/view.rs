@@ -7,10 +7,10 @@ use utoipa::ToSchema;
 
 use super::{options::ActionOption, setup::Configuration, submission::Submission};
 use crate::engine::{
-    model::{Agent, Amount, StandingOrder, Status},
+    model::{Agent, Amount, Out, StandingOrder, Status},
     primitives::{
         Condition, DiceMode, Die, GameEvent, GameFighter, GamePosition, GameScene, GameSheet,
-        GameTerrain, Id, Label, Metadata, Modifier, Name, Side,
+        GameTerrain, Id, Label, Metadata, Modifier, Name, Side, Until,
     },
 };
 
@@ -45,7 +45,7 @@ pub struct View {
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct You {
     pub role: Role,
-    /// Those that a player controls. A GM acts for everyone, whatever is listed.
+    /// Those that a player controls, with what they have summoned. A GM acts for everyone, whatever is listed.
     pub combatants: Vec<Id>,
     /// Whether the seat only looks on, whatever its role.
     pub read_only: bool,
@@ -129,7 +129,25 @@ pub struct Situation {
     pub prompts: Vec<Prompt>,
     /// Whether the table waits for a ruling, or for someone that the caller cannot see.
     pub waiting_for_gm: bool,
+    /// Ground that does something to whoever is on it, oldest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(required = false)]
+    pub zones: Vec<ZoneView>,
     pub game: GameScene,
+}
+
+/// A zone that a rule has laid.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct ZoneView {
+    pub id: Name,
+    pub places: Vec<GamePosition>,
+    /// Who laid it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<Id>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub until: Option<Until>,
+    /// Whether it is kept from the players.
+    pub hidden: bool,
 }
 
 /// A combatant. What the caller may not know is left out.
@@ -154,6 +172,11 @@ pub struct CombatantView {
     pub dice: DiceMode,
     /// Whether the game's policy plays it.
     pub automatic: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub out: Option<Out>,
+    /// For a summoned creature: who called it. Whoever controls that one controls it too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub summoner: Option<Id>,
     /// For heroes, and for whoever controls it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sheet: Option<GameSheet>,

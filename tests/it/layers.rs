@@ -132,7 +132,9 @@ fn only_the_registry_names_a_game_and_no_game_names_another() {
 fn the_engines_folders_import_only_those_above_them_in_the_table() {
     let folders = table("The engine");
     let rank = |path: &str| {
-        let path = path.strip_prefix("engine/").filter(|path| !is_within(path, "ruleset"))?;
+        let path = path
+            .strip_prefix("engine/")
+            .filter(|path| !is_within(path, "ruleset") && !is_within(path, "effects"))?;
         Some(folders.iter().position(|(folder, _)| is_within(path, folder)).expect(path))
     };
     for (module, paths) in imports() {

@@ -5,6 +5,7 @@
 mod compat;
 mod examples;
 mod input;
+mod language;
 mod layers;
 mod manual;
 mod odds;

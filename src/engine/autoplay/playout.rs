@@ -6,6 +6,7 @@ use chacha20::{
     ChaCha8Rng,
     rand_core::{Rng, SeedableRng},
 };
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -17,6 +18,7 @@ use crate::engine::{
     },
     primitives::{Code, DiceMode, Limits, Meter, Name, Refusal, Seed, Side, refusal},
     resolve::Cx,
+    rules::HouseRules,
     ruleset::Ruleset,
     visibility::Caller,
 };
@@ -52,6 +54,8 @@ pub struct Playout {
     pub stalled: bool,
     /// In the order of the roster.
     pub combatants: Vec<Losses>,
+    /// The ids of the custom actions, options and offers that nobody used.
+    pub unused_rules: Vec<Name>,
 }
 
 /// What a fight, or many, took from one combatant.
@@ -92,8 +96,11 @@ impl<R: Ruleset> Fight<R> {
         goes_on: &dyn Fn() -> bool,
     ) -> Result<Option<Playout>, Refusal> {
         let (meter, count) = (Meter::new(&settings.limits), self.state.roster.len());
-        let mut playout =
-            Playout { combatants: vec![Losses::default(); count], ..Playout::default() };
+        let mut playout = Playout {
+            combatants: vec![Losses::default(); count],
+            unused_rules: self.usable_rules(),
+            ..Playout::default()
+        };
         let (mut luck, mut events) = (ChaCha8Rng::from_seed(seed.branch(0).0), Vec::new());
         let mut moves_this_round = 0;
         while self.state.progress.status != Status::Ended && !playout.stalled {
@@ -180,9 +187,21 @@ impl<R: Ruleset> Fight<R> {
         Ok(Some(Submission::new(Some(&actor), action, prompt.map(|(key, _)| key))))
     }
 
+    fn usable_rules(&self) -> Vec<Name> {
+        let of = |rules: &HouseRules| {
+            let latent =
+                rules.passives.iter().filter(|rule| rule.is_latent()).map(|rule| rule.id.clone());
+            rules.actions.iter().map(|rule| rule.id.clone()).chain(latent).collect::<Vec<_>>()
+        };
+        self.state.all_house_rules().flat_map(of).collect::<IndexSet<_>>().into_iter().collect()
+    }
+
     fn count(&self, events: &[Event<R>], playout: &mut Playout) {
         playout.moves += 1;
         for event in events {
+            if let Event::Core(CoreEvent::Declared { action, using, .. }) = event {
+                playout.unused_rules.retain(|id| id != action && !using.contains(id));
+            }
             if let Event::Core(CoreEvent::PoolChanged { combatant, pool, change, cause, .. }) =
                 event
                 && *change < 0

@@ -1,8 +1,9 @@
 //! The moves of automatic combatants, which the game's policy chooses.
 
+use super::weighing::Choice;
 use crate::engine::{
     judge::Plan,
-    model::{Action, Agent, Answer, Asks, CoreEvent, Fight, OpenPrompt, Status},
+    model::{Action, Agent, Answer, Asks, CoreEvent, Fight, OpenPrompt, Status, Wait},
     primitives::{Code, Id, Refusal, refusal},
     resolve::Cx,
     ruleset::Ruleset,
@@ -46,19 +47,23 @@ impl<R: Ruleset> Cx<'_, R> {
     ) -> Result<(), Refusal> {
         match self.fight.next_automatic_move(everyone).ok_or_else(nothing_due)? {
             AutomaticMove::Turn(actor) => {
-                match self.fight.ask_game(&actor, None, caller, R::policy) {
-                    Some((_, plan)) => self.act(&actor, plan, None),
+                let used = &self.fight.pending.free_rules_used;
+                match self.fight.consult(&actor, None, caller, |check| check.best_move(used)) {
+                    Some(Choice { action, plan }) => {
+                        if plan.cost.is_free() && matches!(action, Action::Common(_)) {
+                            self.pending().free_rules_used.push(action.name());
+                        }
+                        self.act(&actor, plan, None);
+                    }
                     None => self.idle(&actor, caller),
                 }
             }
             AutomaticMove::Prompt(OpenPrompt { key, depth, asks: Asks::Answer(actor, _) }) => {
-                let advice = self
-                    .fight
-                    .ask_game(actor, Some(depth), caller, R::policy)
-                    .map(|(action, _)| action);
-                let action = advice
-                    .or_else(|| self.fight.house_answer(depth, actor, caller))
-                    .unwrap_or(Action::PASS);
+                let advice = self.fight.consult(actor, Some(depth), caller, |check| {
+                    Some(check.with_options(check.advice(R::policy)?))
+                });
+                let choice = advice.or_else(|| self.fight.house_answer(depth, actor, caller));
+                let action = choice.map_or(Action::PASS, |choice| choice.action);
                 self.answer(key, Answer { action, faces: None, by: self.by, forced: false });
             }
             AutomaticMove::Prompt(prompt) => {
@@ -86,26 +91,45 @@ impl<R: Ruleset> Cx<'_, R> {
 
     /// Spends `actor`'s turn as the game spends an idle one.
     pub(super) fn idle(&mut self, actor: &Id, caller: Caller) {
-        let plan = self.fight.ask_game(actor, None, caller, R::idle);
+        let plan = self.fight.consult(actor, None, caller, |check| check.advice(R::idle));
         self.begin_undo_step();
         self.pending().closed.clear();
         self.end_turn_afterwards(actor);
         match plan {
-            Some((_, plan)) => self.act(actor, Plan { opens_turn: true, ..plan }, None),
+            Some(Choice { plan, .. }) => self.act(actor, Plan { opens_turn: true, ..plan }, None),
             None => self.start_turn(actor),
         }
     }
 }
 
 impl<R: Ruleset> Fight<R> {
-    /// No game's policy can weigh a house rule, so it takes any that is offered and can be paid for.
-    fn house_answer(&self, depth: usize, actor: &Id, caller: Caller) -> Option<Action<R>> {
-        let invited = self.invitation(&self.state, depth, actor, caller.effort);
-        if invited.is_empty() {
-            return None;
-        }
-        let answers = self.list_answers(depth, actor, caller, true).legal.into_iter();
-        answers.map(|answer| answer.action).find(|action| invited.offers(action))
+    /// The best custom action on offer, unless it does more harm than good. Failing that, the first of the game's own
+    /// that a house rule offers.
+    fn house_answer(&self, depth: usize, actor: &Id, caller: Caller) -> Option<Choice<R>> {
+        let is_in_place_of_attack = matches!(self.pending.stack.get(depth).map(|item| &item.wait), Some(Wait::Answers { window, .. }) if window.any_action);
+        // A rule whose worth cannot be told, such as one that asks the GM, is taken at its word.
+        let least = if is_in_place_of_attack { 0.0 } else { -0.2 };
+        self.consult_house(actor, depth, caller, |check, invited| {
+            let rule = check
+                .best_rule(invited, 0.0, &[], self.pending.landing())
+                .filter(|(_, gain)| *gain > least);
+            let is_the_houses = |action: &Action<R>| {
+                let mut offering = check.asked.offering(action.kind());
+                invited.offers(action)
+                    || offering.any(|rule| {
+                        check.state.house_passives(check.actor).any(|own| own.id == rule.id)
+                    })
+            };
+            let own =
+                || {
+                    let mut offered =
+                        check.list(invited, true).legal.into_iter().map(|listed| listed.action);
+                    check.choice(offered.find(|action| {
+                        matches!(action, Action::Game(..)) && is_the_houses(action)
+                    })?)
+                };
+            Some(check.with_options(rule.map(|(choice, _)| choice).or_else(own)?))
+        })
     }
 }
 

@@ -1,13 +1,13 @@
 //! Taking an accepted submission into the fight.
 
 use crate::engine::{
+    effects::Effect,
     judge::{Accepted, Submission},
     model::{
         Action, Answer, Closed, CoreEvent, HowClosed, PendingEffects, PromptKey, Trigger, Wait,
     },
     primitives::{Name, Refusal},
     resolve::Cx,
-    rules::Effect,
     ruleset::Ruleset,
     visibility::Caller,
 };
@@ -62,13 +62,7 @@ impl<R: Ruleset> Cx<'_, R> {
         self.pending().remember(Closed { key: Some(key), actor: None, actions: Vec::new(), how });
         self.core(CoreEvent::Ruling { topic, choice: Some(choice), amount, note });
         if let Some(Trigger { actor, action, targets }) = trigger.filter(|_| !effects.is_empty()) {
-            self.take_effect(PendingEffects {
-                cause: action,
-                actor,
-                target: targets.first().cloned(),
-                degree: 0,
-                effects,
-            });
+            self.take_effect(PendingEffects::new(&action, Some(&actor), targets.first(), effects));
         }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::engine::{
     model::{Combatant, Config, CoreEvent, Event, RecordEvent, State, Status, Trigger},
-    primitives::{Code, Condition, Id, Refusal, Seed, check_id, no_such_combatant, refusal},
+    primitives::{Code, Id, Refusal, Seed, check_id, no_such_combatant, refusal},
     resolve::Cx,
     ruleset::Ruleset,
     validate::{StatedCombatant, Vocabulary},
@@ -123,19 +123,7 @@ impl<R: Ruleset> Cx<'_, R> {
 
     pub(in crate::engine) fn leave(&mut self, id: &Id) -> Result<(), Refusal> {
         self.get(id).ok_or_else(|| no_such_combatant(id))?;
-        let rests_on = |trigger: &Trigger| trigger.actor == *id || trigger.targets == [id.clone()];
-        self.void("called_off", |item| item.trigger.as_ref().is_some_and(rests_on));
-        self.end_turn(id);
-        let is_bound = |held: &Condition| {
-            R::CATALOG.conditions.iter().any(|info| info.bound && held.is_from(info.name, id))
-        };
-        for bearer in self.state().in_order(|bearer| bearer.conditions.iter().any(is_bound)) {
-            self.end_conditions(&bearer, "left", is_bound);
-        }
-        R::leaving(self, id);
-        self.core(CoreEvent::Left { combatant: id.clone() });
-        self.pending().forget(id);
-        R::reconcile(self);
+        self.remove(id);
         Ok(())
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::engine::{
     judge::awaiting,
-    model::{CoreEvent, Order, Status},
-    primitives::{Code, Id, Name, Refusal, refusal, unknown_combatant},
+    model::{Combatant, CoreEvent, HouseFrame, Order, StackItem, Status, Task},
+    primitives::{Code, Id, Name, Refusal, Side, refusal, unknown_combatant},
     resolve::Cx,
     ruleset::{Ruleset, TurnStyle},
 };
@@ -29,7 +29,10 @@ impl<R: Ruleset> Cx<'_, R> {
                 Err(refusal!(Code::ALREADY_STARTED, "The fight is already running."))
             }
             Order::Pause {} => status.must_be_active().map(|()| self.core(CoreEvent::Paused {})),
-            Order::End {} => under_way.map(|()| self.end()),
+            Order::End { winner } => under_way.map(|()| self.end(winner)),
+            Order::Apply { targets, effects, at, area } => {
+                under_way.and_then(|()| self.apply(actor, targets, effects, at, area))
+            }
             Order::Set { .. } => self.set(order, actor),
             Order::Cancel { innermost } => {
                 under_way.and_then(|()| self.cancel(innermost == Some(true)))
@@ -44,7 +47,7 @@ impl<R: Ruleset> Cx<'_, R> {
 
     pub(in crate::engine) fn start(&mut self, event: CoreEvent) -> Result<(), Refusal> {
         R::reconcile(self);
-        if !self.state().combatants().any(R::takes_turns) {
+        if !self.state().combatants().any(Combatant::takes_turns) {
             return Err(refusal!(Code::NOBODY_TO_ACT, "Nobody in the encounter can take a turn."));
         }
         let reopened = self.state().progress.status == Status::Ended;
@@ -55,18 +58,21 @@ impl<R: Ruleset> Cx<'_, R> {
         Ok(())
     }
 
-    fn end(&mut self) {
+    fn end(&mut self, winner: Option<Side>) {
         self.void("cancelled", |_| true);
         self.pending().stack.clear();
         self.pending().moments.clear();
         self.drop_faces();
-        self.end_fight();
+        self.end_fight(winner);
     }
 
     fn cancel(&mut self, innermost: bool) -> Result<(), Refusal> {
-        let latest = self.fight.pending.stack.iter().rev().find(|item| item.trigger.is_some());
+        let is_action = |item: &StackItem<R>| {
+            item.trigger.is_some() || matches!(item.task, Task::House(HouseFrame::Each { .. }))
+        };
+        let latest = self.fight.pending.stack.iter().rev().find(|item| is_action(item));
         let from = latest.filter(|_| innermost).map_or(0, |item| item.root);
-        if self.void("cancelled", |item| item.trigger.is_some() && item.root >= from) {
+        if self.void("cancelled", |item| is_action(item) && item.root >= from) {
             return Ok(());
         }
         Err(refusal!(Code::NOTHING_TO_CANCEL, "No action is in progress."))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::engine::{
-    model::{Combatant, Config, CoreEvent, Event, Order, RecordEvent},
+    model::{Combatant, Config, CoreEvent, Event, Order, Out, RecordEvent},
     primitives::{
         Code, Condition, GameTerrain, Id, Label, Name, Refusal, Slot, refusal, unknown_combatant,
     },
@@ -24,12 +24,26 @@ impl<R: Ruleset> Cx<'_, R> {
     }
 
     fn set_fields(&mut self, order: Order, actor: Option<Id>) -> Result<(), Refusal> {
-        let Order::Set { target, pools, add, clear, modifier, position, hidden, terrain } = order
+        let Order::Set { target, pools, add, clear, modifier, position, hidden, out, terrain } =
+            order
         else {
             return Ok(());
         };
+        // A name that is no condition or modifier of the target's may be a zone's, and then needs no target.
+        let is_held = |label: &Label| {
+            target
+                .as_ref()
+                .or(actor.as_ref())
+                .and_then(|id| self.get(id))
+                .is_some_and(|one| one.has(&Name::from(&**label)))
+        };
+        let (zones, clear): (Vec<_>, Vec<_>) = clear.into_iter().partition(|label| {
+            !is_held(label) && self.state().zones.iter().any(|zone| zone.id == **label)
+        });
+        self.end_zones(|zone| zones.iter().any(|label| zone.id == **label));
+
         let lists = !(pools.is_empty() && add.is_empty() && clear.is_empty());
-        if lists || modifier.is_some() || position.is_some() || hidden.is_some() {
+        if lists || modifier.is_some() || position.is_some() || hidden.is_some() || out.is_some() {
             let id = target.or(actor).ok_or_else(|| {
                 refusal!(Code::INVALID, "Say whom to change, in `target`.").at("/target")
             })?;
@@ -49,14 +63,24 @@ impl<R: Ruleset> Cx<'_, R> {
                 self.revise(&id, |combatant| combatant.position = position);
             }
             hidden.into_iter().for_each(|hidden| self.set_hidden(&id, hidden));
-        } else if terrain.is_empty() {
+            out.into_iter().for_each(|out| self.set_out(&id, out.into()));
+        } else if terrain.is_empty() && zones.is_empty() {
             return Err(refusal!(
                 Code::INVALID,
-                "Say what to set: pools, add, clear, modifier, position, hidden or terrain."
+                "Say what to set: pools, add, clear, modifier, position, hidden, out or terrain."
             ));
         }
         self.set_terrain(&terrain)
             .map_err(|refusal| Refusal { pointer: None, ..refusal }.at("/terrain"))
+    }
+
+    fn set_out(&mut self, id: &Id, out: Option<Out>) {
+        if self.get(id).is_some_and(|combatant| combatant.out != out) {
+            if out.is_some() {
+                self.call_off_actions_of(id);
+            }
+            self.core(CoreEvent::OutSet { combatant: id.clone(), out });
+        }
     }
 
     fn set_conditions(

@@ -20,6 +20,7 @@ impl<R: Ruleset> Cx<'_, R> {
             roster: then.combatants().map(|combatant| combatant.id.clone()).collect(),
             changed: changed.cloned().collect(),
             progress: then.progress.clone(),
+            zones: then.zones.clone(),
             game: then.game.clone(),
         }));
         let mut pending = past.pending.clone();
@@ -50,7 +51,7 @@ impl<R: Ruleset> Cx<'_, R> {
                         }
                     }
                 }
-                Wait::Nothing | Wait::Ruled { .. } => {}
+                Wait::Nothing | Wait::Ruled { .. } | Wait::Opening(_) | Wait::Landing(_) => {}
             }
         }
     }

@@ -1,10 +1,12 @@
 //! Judging an action without taking it. Options, previews and submissions all ask this.
 
 use crate::engine::{
-    model::{Action, Combatant, State},
+    model::{Action, Combatant, Engaged, HouseFrame, Out, State},
     primitives::{
-        Code, Cost, Effort, Id, Label, Name, Refusal, RollRequest, refusal, unknown_combatant,
+        Code, Cost, Effort, Id, Label, Name, Refusal, Region, RollRequest, refusal,
+        unknown_combatant,
     },
+    rules::Passive,
     ruleset::Ruleset,
 };
 
@@ -28,6 +30,19 @@ pub struct Plan<R: Ruleset> {
     /// What the log calls it, if not by its type.
     pub name: Option<Name>,
     pub description: Option<Label>,
+    /// For an area: everyone whom it catches. Unlike `targets`, that includes the hidden.
+    pub catch: Option<Catch>,
+    /// The house rules' passives that it uses.
+    pub using: Vec<Name>,
+    /// What resolves a forced rule that is no action in the game's eyes, in place of `frame`.
+    pub effects: Option<HouseFrame>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Catch {
+    pub ids: Vec<Id>,
+    /// None with no map.
+    pub region: Option<Region>,
 }
 
 impl<R: Ruleset> Plan<R> {
@@ -43,6 +58,9 @@ impl<R: Ruleset> Plan<R> {
             frame: None,
             name: None,
             description: None,
+            catch: None,
+            using: Vec::new(),
+            effects: None,
         }
     }
 
@@ -86,6 +104,49 @@ pub struct Check<'a, R: Ruleset> {
     pub effort: Effort<'a>,
     /// What each plan costs for this actor.
     pub(super) plan_effort: usize,
+    /// The passives that the action being judged is taken with. Its frame keeps them, as a
+    /// [`Deed`](crate::engine::model::Deed).
+    pub engaged: &'a [Engaged],
+    /// The one of them that offers it.
+    pub offer: Option<&'a Passive>,
+    pub asked: &'a Asked<'a, R>,
+    /// The fight with everyone in it, which only an area may look at.
+    pub(super) whole: &'a State<R>,
+}
+
+/// What is being answered, as passives and house rules see it.
+#[derive(Debug)]
+pub struct Asked<'a, R: Ruleset> {
+    /// The frame whose action it is.
+    pub frame: Option<&'a R::Frame>,
+    /// The actor's passives that it has set off.
+    pub set_off: Vec<&'a Passive>,
+    /// Whose action it is, unless it is the actor's own.
+    pub(super) provoker: Option<&'a Id>,
+    /// Its size: its degree, or how much of a pool was lost.
+    pub(in crate::engine) amount: i32,
+    /// A forced rule is being planned, which aims itself.
+    pub(super) is_forced_rule: bool,
+}
+
+impl<R: Ruleset> Default for Asked<'_, R> {
+    fn default() -> Self {
+        Self { frame: None, set_off: Vec::new(), provoker: None, amount: 0, is_forced_rule: false }
+    }
+}
+
+impl<'a, R: Ruleset> Asked<'a, R> {
+    pub(super) fn offers_any(&self) -> bool {
+        self.set_off.iter().any(|rule| !rule.offers.is_empty())
+    }
+
+    /// The passives that offer an action of this name.
+    pub fn offering(&self, action: &str) -> impl Iterator<Item = &'a Passive> {
+        self.set_off
+            .iter()
+            .copied()
+            .filter(move |rule| rule.offers.iter().any(|name| name == action))
+    }
 }
 
 impl<'a, R: Ruleset> Check<'a, R> {
@@ -129,7 +190,29 @@ impl<'a, R: Ruleset> Check<'a, R> {
 
     /// Requires that the actor can pay. The engine asks this of every plan, last of all.
     pub fn afford(&self, action: &Name, cost: &Cost) -> Result<(), Refusal> {
-        let mut short = cost.iter().filter(|(pool, needed)| self.actor.value(pool) < *needed);
+        self.afford_from(action, cost, matches!(self.occasion, Occasion::Unprompted))
+    }
+
+    /// What the actor has to pay with. An action that `opens_turn` is paid after the turn's refills.
+    fn funds(&self, pool: &Name, opens_turn: bool) -> i32 {
+        let progress = &self.state.progress;
+        let is_due =
+            opens_turn && progress.current.is_none() && !progress.deferred.contains(&self.actor.id);
+        let refill = self
+            .state
+            .custom_pools(self.actor)
+            .find(|own| is_due && own.id == *pool)
+            .and_then(|own| own.each_turn);
+        match (self.actor.pool(pool), refill) {
+            (Some(pool), Some(refill)) => {
+                pool.value.saturating_add(refill).clamp(0, pool.max.max(0))
+            }
+            _ => self.actor.value(pool),
+        }
+    }
+
+    fn afford_from(&self, action: &Name, cost: &Cost, opens_turn: bool) -> Result<(), Refusal> {
+        let mut short = cost.iter().filter(|(pool, needed)| self.funds(pool, opens_turn) < *needed);
         let Some((pool, needed)) = short.next().filter(|_| !self.forced) else { return Ok(()) };
         Err(refusal!(
             Code::for_shortage(pool),
@@ -138,13 +221,13 @@ impl<'a, R: Ruleset> Check<'a, R> {
             needed = needed,
             pool = pool,
             actor = &self.actor.id,
-            has = self.actor.value(pool),
+            has = self.funds(pool, opens_turn),
         ))
     }
 
     /// Whether the actor may take one of the game's actions: the whole verdict, costs included.
     pub fn allows(&self, action: &R::Action) -> bool {
-        self.plan(&Action::Game(action.clone())).is_ok()
+        self.plan(&Action::plain(action.clone())).is_ok()
     }
 
     /// The action, if it is [allowed](Self::allows).
@@ -154,17 +237,48 @@ impl<'a, R: Ruleset> Check<'a, R> {
 
     /// The one source of legality.
     pub fn plan(&self, action: &Action<R>) -> Result<Plan<R>, Refusal> {
+        self.require(self.actor.out.is_none(), || {
+            out_of_the_fight(Code::CONDITION_FORBIDS, self.actor)
+        })?;
+        let mut refused = None;
+        for offer in self.asked.offering(action.kind()) {
+            match self.plan_as(action, Some(offer)) {
+                Ok(plan) => return Ok(plan),
+                Err(refusal) => refused = refused.or(Some(refusal)),
+            }
+        }
+        refused.map_or_else(|| self.plan_as(action, None), Err)
+    }
+
+    fn plan_as(&self, action: &Action<R>, offer: Option<&'a Passive>) -> Result<Plan<R>, Refusal> {
         self.effort.charge(self.plan_effort)?;
+        let engaged = self.engage(action, offer);
+        let occasion = if offer.is_some() { Occasion::Granted } else { self.occasion.clone() };
+        let check = Check { occasion, engaged: &engaged, offer, ..*self };
         let mut plan = match action {
-            Action::Game(action) => R::check(self, action)?,
-            Action::Common(action) => self.plan_house(action)?,
+            Action::Game(action, _) => R::check(&check, action)?,
+            Action::Common(action) => check.plan_house(action)?,
             Action::Order(_) => return Err(self.not_triggered(action.kind())),
         };
-        let name = plan.name.get_or_insert_with(|| action.name());
-        self.house_conditions_allow(name)?;
-        self.afford(name, &plan.cost)?;
+        let name = plan.name.get_or_insert_with(|| action.name()).clone();
+        check.apply_passives(action, &name, &mut plan)?;
+        self.house_conditions_allow(&name)?;
+        for target in plan.targets.iter().filter_map(|id| self.state.get(id)) {
+            let is_spared = target.out.is_some_and(|out| plan.attack || out == Out::Fled);
+            self.require(!is_spared, || out_of_the_fight(Code::INVALID_TARGET, target))?;
+        }
+        self.afford_from(&name, &plan.cost, plan.opens_turn)?;
         let dice = plan.roll.as_ref().map_or(0, |roll| roll.dice.len());
         Refusal::within("dice in one roll", dice, self.effort.limits().dice)?;
         Ok(plan)
     }
+}
+
+fn out_of_the_fight<R: Ruleset>(code: Code, who: &Combatant<R>) -> Refusal {
+    refusal!(
+        code,
+        "{who} has {how}, and is out of the fight.",
+        who = &who.id,
+        how = who.out.map_or("", <&str>::from)
+    )
 }

@@ -1,13 +1,18 @@
-//! Judging and listing custom and improvised actions.
+//! Judging custom and improvised actions.
+
+use indexmap::IndexMap;
 
 use super::{
+    aiming::{Aim, Aimed},
     check::{Check, Occasion, Plan},
-    menu::Listing,
 };
 use crate::engine::{
-    model::{Action, CommonAction, HouseAction, IMPROVISE, Invitation},
-    primitives::{Code, Cost, Id, Label, Name, Refusal, refusal},
-    rules::{CustomAction, CustomTrigger, Effect, Happening, Relation},
+    effects::Effect,
+    model::{
+        Circumstances, CommonAction, Deed, Engaged, HouseAction, IMPROVISE, Numbers, Scope, Spread,
+    },
+    primitives::{Code, Cost, Id, Name, Refusal, RollRequest, refusal},
+    rules::{ALWAYS, CustomAction, CustomTrigger, Happening, RANGE, Relation},
     ruleset::Ruleset,
     validate::Vocabulary,
 };
@@ -15,7 +20,11 @@ use crate::engine::{
 impl<R: Ruleset> Check<'_, R> {
     pub(super) fn plan_house(&self, action: &CommonAction) -> Result<Plan<R>, Refusal> {
         match action {
-            CommonAction::Custom { id, target } => self.plan_custom(id, target.as_ref()),
+            CommonAction::Custom { id, target, targets, at, paid, .. } => self.plan_custom(
+                id,
+                Aim { target: target.as_ref(), targets, at: at.as_ref() },
+                paid.unwrap_or(1),
+            ),
             CommonAction::Improvise { description, target, cost, traits, check }
                 if !matches!(self.occasion, Occasion::Answer { .. }) =>
             {
@@ -27,31 +36,27 @@ impl<R: Ruleset> Check<'_, R> {
                     traits: traits.clone(),
                     range: None,
                     check: check.clone(),
-                    effects: [(
-                        "always".into(),
-                        vec![Effect::AskGm { question: description.clone() }],
-                    )]
-                    .into(),
+                    effects: [(ALWAYS.into(), vec![Effect::question(description)])].into(),
+                    numbers: Numbers::default(),
+                    spread: None,
                 };
-                self.plan_improvised(deed, description)
+                Vocabulary::validate_improvised(self.actor, &deed)
+                    .map_err(|refusal| refusal.at("/action"))?;
+                let targets = target.iter().cloned().collect();
+                Ok(Plan {
+                    description: Some(description.clone()),
+                    ..self.plan_house_action(deed, targets)?
+                })
             }
             _ => Err(self.not_triggered(action.into())),
         }
     }
 
-    fn plan_improvised(&self, deed: HouseAction, description: &Label) -> Result<Plan<R>, Refusal> {
-        Vocabulary::validate_improvised(self.actor, &deed)
-            .map_err(|refusal| refusal.at("/action"))?;
-        Ok(Plan { description: Some(description.clone()), ..self.plan_house_action(deed)? })
-    }
-
-    fn plan_custom(&self, id: &Name, target: Option<&Id>) -> Result<Plan<R>, Refusal> {
+    fn plan_custom(&self, id: &Name, aim: Aim, paid: i32) -> Result<Plan<R>, Refusal> {
         self.effort.charge(self.state.rules_effort(self.actor))?;
-        let own = || self.state.custom_actions(self.actor);
-        let Some(rule) = own().find(|rule| rule.id == *id) else {
-            return Err(
-                Refusal::unknown("custom action", id, own().map(|rule| &*rule.id)).at("/action/id")
-            );
+        let Some(rule) = self.state.custom_action(self.actor, id) else {
+            let known = self.state.custom_actions(self.actor).map(|rule| &*rule.id);
+            return Err(Refusal::unknown("custom action", id, known).at("/action/id"));
         };
         let offered = match self.occasion {
             Occasion::Unprompted => rule.trigger.is_none(),
@@ -59,75 +64,127 @@ impl<R: Ruleset> Check<'_, R> {
             Occasion::Answer { .. } => false,
         };
         self.require(offered, || self.not_triggered(id))?;
-        let deed = HouseAction {
-            name: id.clone(),
-            actor: self.actor.id.clone(),
-            target: self.aim(rule, target)?,
-            cost: rule.cost.clone(),
-            traits: rule.traits.clone(),
-            range: rule.range,
-            check: rule.check.clone(),
-            effects: rule.effects.clone(),
+
+        let range = self.range_of(rule);
+        let Aimed { targets, catch } = self.aim(rule, range, aim)?;
+        let mut deed = self.deed_of(rule, range.filter(|_| catch.is_none()), paid);
+        let check = Check {
+            occasion: self.occasion.clone(),
+            though_down: self.answers_own_fall(rule),
+            ..*self
         };
-        self.effort.charge(deed.effort())?;
-        let though_down = self.answers_own_fall(rule);
-        let plan = Check { occasion: self.occasion.clone(), though_down, ..*self }
-            .plan_house_action(deed)?;
-        if let Some(needed) = &rule.requires {
-            self.require(self.actor.has(needed), || {
-                let (code, actor) = (Code::REQUIREMENT_UNMET, &self.actor.id);
-                refusal!(
-                    code,
-                    "{action} needs {actor} to be {condition}.",
-                    action = id,
-                    actor = actor,
-                    condition = needed
-                )
-            })?;
+        // The game judges only the first target of what it is given.
+        for further in targets.iter().skip(1).filter(|_| catch.is_none()) {
+            self.effort.charge(self.plan_effort)?;
+            R::check_house_action(
+                &check,
+                HouseAction { target: Some(further.clone()), ..deed.clone() },
+            )?;
         }
-        Ok(plan)
+        (deed.target, deed.effects) = (targets.first().cloned(), rule.effects.clone());
+        if catch.is_some() || targets.len() > 1 {
+            let all = catch.as_ref().map_or(&targets, |catch| &catch.ids);
+            let (region, waiting) = (
+                catch.as_ref().and_then(|catch| catch.region),
+                all.iter().skip(deed.target.iter().len()).cloned().collect(),
+            );
+            deed.spread =
+                Some(Spread { is_area: catch.is_some(), region, waiting, ..Spread::default() });
+        }
+        self.effort.charge(deed.effort())?;
+
+        let scope = Scope {
+            target: targets.first().and_then(|id| self.state.get(id)),
+            numbers: deed.numbers,
+            ..Scope::of(self.state, self.actor)
+        };
+        let is_bare = self.asked.is_forced_rule && rule.check.is_none() && rule.traits.is_empty();
+        let (effects, first_dice) =
+            (is_bare.then(|| deed.clone().into_effects()), self.first_dice(rule, &scope));
+        let plan = check.plan_house_action(deed, targets)?;
+        self.require_condition(id, rule.requires.as_ref())?;
+        self.require_times(id, rule.times.as_ref(), paid, &scope)?;
+        let is_hostile_area = catch.is_some() && rule.target == Some(Relation::Enemy);
+        Ok(Plan {
+            attack: plan.attack || is_hostile_area,
+            roll: plan.roll.clone().or(first_dice),
+            catch,
+            effects,
+            ..plan
+        })
     }
 
-    /// Whether the rule waits for the actor to gain a condition that would otherwise keep it from acting.
+    /// The action, as yet with no target and no effects.
+    fn deed_of(&self, rule: &CustomAction, range: Option<i32>, paid: i32) -> HouseAction {
+        let rank = rule.requires.as_ref().map_or(0, |condition| self.actor.rank(condition));
+        let mut cost = Cost::default();
+        cost.add_times(&rule.cost, paid);
+        HouseAction {
+            name: rule.id.clone(),
+            actor: self.actor.id.clone(),
+            target: None,
+            cost,
+            traits: rule.traits.clone(),
+            range,
+            check: rule.check.clone(),
+            effects: IndexMap::new(),
+            numbers: Numbers { degree: 0, rank, paid, amount: self.asked.amount },
+            spread: None,
+        }
+    }
+
+    /// Its range, with what passives add.
+    pub(super) fn range_of(&self, rule: &CustomAction) -> Option<i32> {
+        let deed = Intended { rule, engaged: self.engaged };
+        Some(
+            rule.range?
+                .saturating_add(self.state.adjustment(
+                    self.actor,
+                    &Circumstances::acting(&deed, None),
+                    RANGE,
+                ))
+                .max(0),
+        )
+    }
+
+    /// With no check, the actor's next roll is that of the first formula which has dice.
+    fn first_dice(&self, rule: &CustomAction, scope: &Scope<R>) -> Option<RollRequest> {
+        let effects = ["success", ALWAYS]
+            .into_iter()
+            .filter_map(|outcome| rule.effects.get(outcome))
+            .flatten();
+        let formula = effects.filter_map(Effect::formula).find(|formula| formula.has_dice())?;
+        RollRequest::for_formula(&self.actor.id, &scope.dice(formula))
+    }
+
+    /// Whether the actor is down, and the rule waits for what has put it down.
     fn answers_own_fall(&self, rule: &CustomAction) -> bool {
         let Some(CustomTrigger::Event {
-            event: Happening::ConditionGained,
-            name: Some(name),
-            to: None | Some(Relation::Owner),
+            event, name, to: None | Some(Relation::Owner), below, ..
         }) = &rule.trigger
         else {
             return false;
         };
-        R::CATALOG.conditions.iter().any(|info| info.disables && *name == info.name)
-            && self.actor.has(name)
-    }
-
-    fn aim(&self, rule: &CustomAction, target: Option<&Id>) -> Result<Option<Id>, Refusal> {
-        let (action, code) = (&rule.id, Code::INVALID_TARGET);
-        match (rule.target, target) {
-            (None, None) => Ok(None),
-            (Some(Relation::Owner), None) => Ok(Some(self.actor.id.clone())),
-            (None, Some(_)) => Err(refusal!(code, "{action} takes no target.", action = action)),
-            (Some(_), None) => Err(refusal!(code, "{action} needs a target.", action = action)),
-            (Some(relation), Some(id)) => {
-                self.require(relation.holds(self.actor, self.combatant(id)?), || {
-                    refusal!(
-                        code,
-                        "{action} cannot be aimed at {target}.",
-                        action = action,
-                        target = id
-                    )
-                })?;
-                Ok(Some(id.clone()))
+        match (event, name) {
+            (Happening::ConditionGained, Some(name)) => {
+                R::CATALOG.conditions.iter().any(|info| info.disables && *name == info.name)
+                    && self.actor.has(name)
             }
+            _ => (*event == Happening::Fell || below.is_some()) && !self.actor.is_standing(),
         }
     }
 
-    fn plan_house_action(&self, deed: HouseAction) -> Result<Plan<R>, Refusal> {
-        let target = deed.target.as_ref().map(|id| self.combatant(id)).transpose()?;
-        let attack = target.is_some_and(|target| target.is_enemy_of(self.actor));
-        let (name, targets) = (Some(deed.name.clone()), deed.target.iter().cloned().collect());
-        Ok(Plan { name, targets, attack, ..R::check_house_action(self, deed)? })
+    fn plan_house_action(&self, deed: HouseAction, targets: Vec<Id>) -> Result<Plan<R>, Refusal> {
+        let mut attack = false;
+        for id in &targets {
+            attack |= self.combatant(id)?.is_enemy_of(self.actor);
+        }
+        Ok(Plan {
+            name: Some(deed.name.clone()),
+            targets,
+            attack,
+            ..R::check_house_action(self, deed)?
+        })
     }
 
     /// Refuses an action that a custom condition forbids. A game asks this for the parts of one.
@@ -145,61 +202,20 @@ impl<R: Ruleset> Check<'_, R> {
             )
         })
     }
+}
 
-    pub(super) fn list_house_actions(
-        &self,
-        invited: &Invitation,
-        brief: bool,
-        listing: &mut Listing<R>,
-    ) {
-        let unprompted = matches!(self.occasion, Occasion::Unprompted);
-        if !unprompted && invited.is_empty() {
-            return;
-        }
-        let provoker = invited.provoker.as_ref().and_then(|id| self.state.get(id));
-        let others =
-            self.state.combatants().filter(|other| Some(&other.id) != invited.provoker.as_ref());
-        for rule in self.state.custom_actions(self.actor) {
-            if !(unprompted && rule.trigger.is_none() || invited.custom.contains(&rule.id)) {
-                continue;
-            }
-            let aimed =
-                |target| Action::Common(CommonAction::Custom { id: rule.id.clone(), target });
-            let Some(relation) = rule.target else {
-                self.sift(None, [aimed(None)], Vec::new(), brief, listing);
-                continue;
-            };
-            let targets = provoker
-                .into_iter()
-                .chain(others.clone())
-                .filter(|target| relation.holds(self.actor, target));
-            let actions = targets.map(|target| aimed(Some(target.id.clone())));
-            self.sift(Some("target"), actions, Vec::new(), brief, listing);
-        }
-        if unprompted || invited.built_in.iter().any(|name| name == IMPROVISE) {
-            self.list_improvising(listing);
-        }
+/// A custom action that has yet to be given to the game.
+struct Intended<'a> {
+    rule: &'a CustomAction,
+    engaged: &'a [Engaged],
+}
+
+impl Deed for Intended<'_> {
+    fn is(&self, name: &str) -> bool {
+        self.rule.id == name || self.rule.traits.iter().any(|own| own == name)
     }
 
-    /// One form is enough, but it must be a legal one if any is: so also from each part of the
-    /// turn's budget, free, and with each trait.
-    fn list_improvising(&self, listing: &mut Listing<R>) {
-        let improvise = |cost: Option<Cost>, traits: Vec<Name>| {
-            let description = "Something else".into();
-            Action::Common(CommonAction::Improvise {
-                description,
-                target: None,
-                cost,
-                traits,
-                check: None,
-            })
-        };
-        let traits = R::CATALOG.traits.iter().map(|topic| vec![topic.name.into()]);
-        let traits = std::iter::once(Vec::new()).chain(traits);
-        let from_budget = R::CATALOG.turn_pools.iter().map(|pool| Some(Cost::of(pool, 1)));
-        let costs = std::iter::once(None).chain(from_budget).chain([Some(Cost::default())]);
-        let forms = traits
-            .flat_map(|traits| costs.clone().map(move |cost| improvise(cost, traits.clone())));
-        self.sift(None, forms, Vec::new(), true, listing);
+    fn engaged(&self) -> &[Engaged] {
+        self.engaged
     }
 }

@@ -1,26 +1,36 @@
 //! Who is offered a custom ability, and when.
 
+use super::check::Asked;
 use crate::engine::{
     model::{
-        Action, Combatant, CommonAction, Fight, HouseFrame, IMPROVISE, Invitation, Moment,
-        StackItem, State, Task, Trigger, Wait,
+        Action, Combatant, CommonAction, Cue, CueOutcome, Deed, Fight, HouseFrame, IMPROVISE,
+        Invitation, StackItem, State, Task, Wait, Window,
     },
     primitives::{Effort, Id, Name},
-    rules::{CustomAction, CustomTrigger, Relation, Timing},
+    rules::{CustomAction, Passive, Timing},
     ruleset::Ruleset,
 };
 
 impl Invitation {
-    pub(in crate::engine) fn to<'a>(
-        rules: impl Iterator<Item = &'a CustomAction>,
-        provoker: Option<&Id>,
+    /// Those of `owner`'s custom actions that are `wanted`, in answer to an action.
+    fn to_answer<R: Ruleset>(
+        state: &State<R>,
+        owner: &Combatant<R>,
+        cue: &Cue,
+        is_wanted: impl Fn(&CustomAction) -> bool,
+        effort: Effort,
     ) -> Self {
-        let custom: Vec<_> = rules.map(|rule| rule.id.clone()).collect();
-        Self {
-            provoker: provoker.filter(|_| !custom.is_empty()).cloned(),
-            custom,
-            built_in: Vec::new(),
-        }
+        effort.spend(state.rules_effort(owner));
+        let wanted = state.custom_actions(owner).filter(|rule| {
+            effort.spend(rule.trigger.as_ref().map_or(1, |trigger| {
+                trigger.effort() + (1 + cue.targets.len()) * state.lookup_effort()
+            }));
+            is_wanted(rule)
+        });
+        let custom: Vec<_> = wanted.map(|rule| rule.id.clone()).collect();
+        let provoker = if *cue.actor == owner.id { cue.targets.first() } else { Some(cue.actor) };
+        let provoker = provoker.filter(|id| !custom.is_empty() && state.get(id).is_some()).cloned();
+        Self { custom, provoker, amount: cue.deed.map_or(0, Deed::degree), ..Self::default() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -35,67 +45,6 @@ impl Invitation {
     }
 }
 
-impl CustomAction {
-    /// Whether this is a `timing` ability of `owner`'s that answers `action`, its outcome aside.
-    fn answers<R: Ruleset>(
-        &self,
-        state: &State<R>,
-        owner: &Combatant<R>,
-        action: &Trigger,
-        timing: Timing,
-    ) -> bool {
-        let Some(CustomTrigger::Action { kind, actions, by, against, .. }) = &self.trigger else {
-            return false;
-        };
-        let by = by.unwrap_or(if timing == Timing::Following {
-            Relation::Owner
-        } else {
-            Relation::Enemy
-        });
-        let against = against.or((timing == Timing::Counter).then_some(Relation::Owner));
-        let is = |relation: Relation, id: &Id| {
-            state.get(id).is_some_and(|other| relation.holds(owner, other))
-        };
-        // What a hidden enemy does to one's own side can be answered, but not by aiming at it.
-        let suits_unseen = || {
-            let is_hostile = |relation| matches!(relation, Relation::Enemy | Relation::Anyone);
-            is_hostile(by)
-                && !self.target.is_some_and(is_hostile)
-                && action.targets.iter().any(|target| is(Relation::Friend, target))
-        };
-        *kind == timing
-            && (actions.is_empty() || actions.contains(&action.action))
-            && state.get(&action.actor).map_or_else(suits_unseen, |actor| by.holds(owner, actor))
-            && against
-                .is_none_or(|relation| action.targets.iter().any(|target| is(relation, target)))
-    }
-
-    /// The effort of asking whether it [`answers`](Self::answers) an action.
-    fn trigger_effort<R: Ruleset>(&self, state: &State<R>, action: &Trigger) -> usize {
-        let Some(CustomTrigger::Action { actions, outcomes, .. }) = &self.trigger else { return 1 };
-        (actions.len() + outcomes.len()) / 4 + (1 + action.targets.len()) * state.lookup_effort()
-    }
-
-    fn suits(&self, outcome: Option<&Name>) -> bool {
-        let Some(CustomTrigger::Action { outcomes, .. }) = &self.trigger else { return false };
-        outcomes.is_empty() || outcome.is_some_and(|outcome| outcomes.contains(outcome))
-    }
-
-    pub(in crate::engine) fn awaits<R: Ruleset>(
-        &self,
-        owner: &Combatant<R>,
-        subject: &Combatant<R>,
-        moment: &Moment,
-    ) -> bool {
-        let Some(CustomTrigger::Event { event, name, to }) = &self.trigger else { return false };
-        let noticed = !subject.profile.hidden || owner.profile.hidden || owner.side == subject.side;
-        *event == moment.event
-            && (name.is_none() || *name == moment.name)
-            && to.unwrap_or(Relation::Owner).holds(owner, subject)
-            && noticed
-    }
-}
-
 impl<R: Ruleset> Fight<R> {
     /// What house rules offer `actor`, who knows the fight as `state`, in the window at `depth`.
     pub(in crate::engine) fn invitation(
@@ -105,69 +54,141 @@ impl<R: Ruleset> Fight<R> {
         actor: &Id,
         effort: Effort,
     ) -> Invitation {
-        let (Some(item), Some(owner)) = (self.pending.stack.get(depth), state.get(actor)) else {
-            return Invitation::default();
-        };
         effort.spend(2 * state.lookup_effort());
-        match item {
-            StackItem { task: Task::House(HouseFrame::Offer(invitations)), .. } => invitations
-                .iter()
-                .find(|(id, _)| id == actor)
-                .map(|(_, invitation)| invitation.clone())
-                .unwrap_or_default(),
-            StackItem { trigger: Some(action), wait: Wait::Answers { window, .. }, .. }
-                if let Some(timing) = window.timing =>
-            {
+        match self.pending.stack.get(depth) {
+            Some(StackItem { task: Task::House(HouseFrame::Offer(invitations)), .. }) => {
+                invitations
+                    .iter()
+                    .find(|(id, _)| id == actor)
+                    .map(|(_, invitation)| invitation.clone())
+                    .unwrap_or_default()
+            }
+            Some(item @ StackItem { wait: Wait::Answers { window, .. }, .. }) => {
+                let (Some(cue), Some(owner)) = (item.cue(window), state.get(actor)) else {
+                    return Invitation::default();
+                };
                 let any_action = window.any_action && window.who.contains(actor);
-                effort.spend(state.rules_effort(owner));
-                let offered = |rule: &&CustomAction| {
-                    effort.spend(rule.trigger_effort(state, action));
-                    (any_action && rule.trigger.is_none())
-                        || (rule.answers(state, owner, action, timing)
-                            && rule.suits(window.outcome.as_ref()))
+                let is_wanted = |rule: &CustomAction| {
+                    any_action && rule.trigger.is_none()
+                        || !rule.forced && rule.is_cued(state, owner, &cue)
                 };
-                let provoker = if action.actor == *actor {
-                    action.targets.first()
-                } else {
-                    Some(&action.actor)
-                };
-                let provoker = provoker.filter(|id| state.get(id).is_some());
                 Invitation {
                     built_in: any_action.then(|| IMPROVISE.into()).into_iter().collect(),
-                    ..Invitation::to(state.custom_actions(owner).filter(offered), provoker)
+                    ..Invitation::to_answer(state, owner, &cue, is_wanted, effort)
                 }
             }
             _ => Invitation::default(),
         }
     }
 
+    /// The forced rules that the action at `depth` sets off at the moment of `window`, in the order of turns.
+    pub(in crate::engine) fn forced_by(
+        &self,
+        depth: usize,
+        window: &Window,
+        effort: Effort,
+    ) -> Vec<(Id, Invitation)> {
+        let state = &self.state;
+        let Some(cue) = self.pending.stack.get(depth).and_then(|item| item.cue(window)) else {
+            return Vec::new();
+        };
+        let owners = state.in_order(|owner| state.custom_actions(owner).any(|rule| rule.forced));
+        let invite = |id: Id| {
+            let owner = state.get(&id).filter(|owner| {
+                state.get(cue.actor).is_some_and(|actor| owner.notices(actor))
+                    || cue.targets.contains(&owner.id)
+            })?;
+            let invitation = Invitation::to_answer(
+                state,
+                owner,
+                &cue,
+                |rule| rule.forced && rule.is_cued(state, owner, &cue),
+                effort,
+            );
+            (!invitation.is_empty()).then_some((id, invitation))
+        };
+        owners.into_iter().filter_map(invite).collect()
+    }
+
+    /// What the window at `depth` is about, for `actor`, who knows the fight as `state`.
+    pub(super) fn asked<'a>(
+        &'a self,
+        state: &'a State<R>,
+        depth: usize,
+        actor: &Id,
+        effort: Effort,
+    ) -> Asked<'a, R> {
+        let (Some(item), Some(owner)) = (self.pending.stack.get(depth), state.get(actor)) else {
+            return Asked::default();
+        };
+        if let Task::House(HouseFrame::Offer(invitations)) = &item.task {
+            let amount = invitations
+                .iter()
+                .find(|(id, _)| id == actor)
+                .map_or(0, |(_, invitation)| invitation.amount);
+            return Asked { amount, ..Asked::default() };
+        }
+        let (Wait::Answers { window, .. }, Some(frame)) = (&item.wait, item.frame()) else {
+            return Asked::default();
+        };
+        let Some(cue) = item.cue(window) else { return Asked::default() };
+        effort.spend(
+            state
+                .passives(owner)
+                .filter(|rule| !rule.triggers.is_empty())
+                .map(Passive::effort)
+                .sum::<usize>()
+                / 4,
+        );
+        let is_set_off = |rule: &&Passive| {
+            rule.is_cued(state, owner, &cue)
+                && R::lets_answer(state, frame, owner, rule, cue.timing)
+        };
+        Asked {
+            frame: Some(frame),
+            set_off: state.passives(owner).filter(is_set_off).collect(),
+            provoker: Some(cue.actor).filter(|provoker| *provoker != actor),
+            amount: cue.deed.map_or(0, Deed::degree),
+            is_forced_rule: false,
+        }
+    }
+
     /// Everyone whom house rules may bring into the window at `depth`, in the order of turns.
     pub(in crate::engine) fn invited(&self, depth: usize, effort: Effort) -> Vec<Id> {
-        let is_offer =
-            matches!(self.pending.stack.get(depth), Some(StackItem { task: Task::House(_), .. }));
-        let has_rules =
-            |owner: &Combatant<R>| is_offer || self.state.custom_actions(owner).next().is_some();
-        self.state.in_order(|owner| {
-            !effort.is_spent()
-                && has_rules(owner)
-                && !self.invitation(&self.state, depth, &owner.id, effort).is_empty()
-        })
+        let (state, is_offer) = (
+            &self.state,
+            matches!(self.pending.stack.get(depth), Some(StackItem { task: Task::House(_), .. })),
+        );
+        let has_rule = |owner: &Combatant<R>| {
+            (is_offer || state.custom_actions(owner).next().is_some())
+                && !self.invitation(state, depth, &owner.id, effort).is_empty()
+        };
+        let has_passive = |owner: &Combatant<R>| {
+            state.house_passives(owner).any(|rule| !rule.offers.is_empty())
+                && self.asked(state, depth, &owner.id, effort).offers_any()
+        };
+        state.in_order(|owner| !effort.is_spent() && (has_rule(owner) || has_passive(owner)))
     }
 
     /// Whether an action whose window of an earlier kind is open may yet offer `actor` this ability.
     pub(super) fn house_rule_comes_later(&self, state: &State<R>, actor: &Id, id: &Name) -> bool {
         let Some(owner) = state.get(actor) else { return false };
-        let Some(rule) = state.custom_actions(owner).find(|rule| rule.id == *id) else {
+        let Some(rule) = state.custom_action(owner, id).filter(|rule| !rule.forced) else {
             return false;
         };
         self.pending.stack.iter().any(|item| {
-            let (Some(action), Wait::Answers { window, .. }) = (&item.trigger, &item.wait) else {
-                return false;
-            };
+            let Wait::Answers { window, .. } = &item.wait else { return false };
+            let Some(cue) = item.cue(window) else { return false };
             let mut later = [Timing::Following, Timing::Counter]
                 .into_iter()
-                .filter(|timing| window.timing.is_some_and(|open| open < *timing));
-            later.any(|timing| rule.answers(state, owner, action, timing))
+                .filter(|timing| cue.timing < *timing);
+            later.any(|timing| {
+                rule.is_cued(
+                    state,
+                    owner,
+                    &Cue { timing, outcome: CueOutcome::Open, is_repeat: false, ..cue },
+                )
+            })
         })
     }
 }

@@ -1,9 +1,12 @@
 //! The actions that a game proposes, and the sifting that turns them into options.
 
-use super::check::{Check, Occasion};
+use super::{
+    check::{Check, Occasion, Plan},
+    passives::USING,
+};
 use crate::engine::{
-    model::{Action, Invitation},
-    primitives::{Code, Cost, Effort, Id, Refusal},
+    model::{Action, IMPROVISE, Invitation},
+    primitives::{Code, Cost, Effort, Id, Name, Refusal},
     ruleset::Ruleset,
 };
 
@@ -11,12 +14,21 @@ use crate::engine::{
 pub struct Menu<R: Ruleset> {
     groups: Vec<Group<R>>,
     brief: bool,
+    /// The only types of action that can be options.
+    only: Option<Vec<Name>>,
 }
 
-struct Group<R: Ruleset> {
+/// Actions that differ in one field.
+pub struct Group<R: Ruleset> {
     field: Option<&'static str>,
-    actions: Vec<Action<R>>,
+    pub(in crate::engine) actions: Vec<Action<R>>,
     vouched: Vec<Variant<R>>,
+}
+
+impl<R: Ruleset> Group<R> {
+    pub(super) fn new(field: Option<&'static str>, actions: Vec<Action<R>>) -> Self {
+        Self { field, actions, vouched: Vec::new() }
+    }
 }
 
 /// An action that differs from an option's own in one field.
@@ -28,6 +40,8 @@ pub struct Variant<R: Ruleset> {
     pub movement: Option<i32>,
     /// For a move: who could interrupt it.
     pub provokes: Vec<Id>,
+    /// For an area: whom it catches, the hidden included.
+    pub caught: Option<Vec<Id>>,
 }
 
 /// A legal action, with the other values that one of its fields can take.
@@ -36,6 +50,8 @@ pub struct LegalAction<R: Ruleset> {
     pub action: Action<R>,
     pub cost: Cost,
     pub targets: Vec<Id>,
+    /// For an area: whom it catches, the hidden included.
+    pub caught: Option<Vec<Id>>,
     pub choices: Option<(&'static str, Vec<Variant<R>>)>,
 }
 
@@ -52,14 +68,19 @@ impl<R: Ruleset> Menu<R> {
         self.brief
     }
 
+    /// Whether an action of this type could be an option, so that proposing others can be skipped.
+    pub fn wants(&self, action: &str) -> bool {
+        self.only.as_ref().is_none_or(|only| only.iter().any(|name| name == action))
+    }
+
     pub fn add(&mut self, action: R::Action) {
-        self.propose(None, vec![Action::Game(action)]);
+        self.propose(None, vec![Action::plain(action)]);
     }
 
     /// Proposes actions that differ only in `field`. The first legal one is the option, and all
     /// the legal ones are its choices.
     pub fn vary(&mut self, field: &'static str, actions: impl IntoIterator<Item = R::Action>) {
-        self.propose(Some(field), actions.into_iter().map(Action::Game).collect());
+        self.propose(Some(field), actions.into_iter().map(Action::plain).collect());
     }
 
     /// As [`vary`](Self::vary), where checking each would repeat a search: the game vouches that
@@ -70,30 +91,61 @@ impl<R: Ruleset> Menu<R> {
     }
 
     fn propose(&mut self, field: Option<&'static str>, actions: Vec<Action<R>>) {
-        self.groups.push(Group { field, actions, vouched: Vec::new() });
+        self.groups.push(Group::new(field, actions));
     }
 }
 
 impl<R: Ruleset> Check<'_, R> {
     /// Everything that the game and the house rules allow. `invited` says what the latter offer
     /// in answer to a window; `brief` leaves out the choices, and so does running low on effort.
-    pub(super) fn list(&self, invited: &Invitation, brief: bool) -> Listing<R> {
-        let mut menu = Menu { groups: Vec::new(), brief: brief || self.effort.is_low() };
-        let granted = matches!(self.occasion, Occasion::Granted);
-        if !granted || !invited.built_in.is_empty() {
+    pub(in crate::engine) fn list(&self, invited: &Invitation, brief: bool) -> Listing<R> {
+        let offered = self.asked.set_off.iter().flat_map(|rule| &rule.offers);
+        let granted = || {
+            invited
+                .built_in
+                .iter()
+                .filter(|name| *name != IMPROVISE)
+                .chain(offered)
+                .cloned()
+                .collect()
+        };
+        let only: Option<Vec<_>> = matches!(self.occasion, Occasion::Granted).then(granted);
+        let mut menu = Menu { groups: Vec::new(), brief: brief || self.effort.is_low(), only };
+        if menu.only.as_ref().is_none_or(|only| !only.is_empty()) {
             R::menu(self, &mut menu);
         }
-        if granted {
-            let is_granted = |action: &Action<R>| invited.built_in.contains(&action.name());
-            menu.groups.retain(|group| group.actions.first().is_some_and(is_granted));
-        }
-
         let mut listing = Listing::default();
-        for group in menu.groups {
-            self.sift(group.field, group.actions, group.vouched, brief, &mut listing);
+        for group in std::mem::take(&mut menu.groups) {
+            if group.actions.first().is_some_and(|action| menu.wants(action.kind())) {
+                self.sift_with_options(group, brief, &mut listing);
+            }
         }
         self.list_house_actions(invited, brief, &mut listing);
         listing
+    }
+
+    /// Lists a group as it is, and then with each option that can be bought with it.
+    pub(super) fn sift_with_options(&self, group: Group<R>, brief: bool, listing: &mut Listing<R>) {
+        let Group { field, actions, vouched } = group;
+        let options: Vec<_> =
+            self.state.passives(self.actor).filter(|rule| rule.optional).collect();
+        let (kept, refused) =
+            (if options.is_empty() { Vec::new() } else { actions.clone() }, listing.refused.len());
+        self.sift(field, actions, &vouched, brief, listing);
+        if listing
+            .refused
+            .get(refused)
+            .is_some_and(|(_, refusal)| refusal.code == Code::NOT_YOUR_TURN)
+        {
+            return;
+        }
+        // Why an option cannot be bought is no reason why the action is grey.
+        let refused = listing.refused.len();
+        for option in options {
+            let buying = kept.iter().filter_map(|action| action.clone().and_using(&option.id));
+            self.sift(field, buying, &vouched, brief, listing);
+        }
+        listing.refused.truncate(refused);
     }
 
     /// Lists the first of `actions` that is legal, with the rest as the choices for `field`.
@@ -101,27 +153,42 @@ impl<R: Ruleset> Check<'_, R> {
         &self,
         field: Option<&'static str>,
         actions: impl IntoIterator<Item = Action<R>>,
-        vouched: Vec<Variant<R>>,
+        vouched: &[Variant<R>],
         brief: bool,
         listing: &mut Listing<R>,
     ) {
         let brief = brief || self.effort.is_low();
-        self.effort.spend(vouched.len() * Effort::DETAIL);
         let (mut first, mut refused, mut variants) = (None, None, Vec::new());
         for action in actions {
             match self.plan(&action) {
-                Ok(plan) => {
-                    let (cost, targets) = (plan.cost, plan.targets);
-                    first.get_or_insert_with(|| (action.clone(), cost.clone(), targets));
+                Ok(Plan { cost, targets, catch, .. }) => {
+                    let caught = catch.map(|catch| catch.ids);
+                    first.get_or_insert_with(|| LegalAction {
+                        action: action.clone(),
+                        cost: cost.clone(),
+                        targets,
+                        caught: caught.clone(),
+                        choices: None,
+                    });
                     if brief || field.is_none() {
                         break;
                     }
                     self.effort.spend(Effort::DETAIL);
-                    variants.push(Variant { action, cost, movement: None, provokes: Vec::new() });
+                    variants.push(Variant {
+                        action,
+                        cost,
+                        movement: None,
+                        provokes: Vec::new(),
+                        caught,
+                    });
                 }
                 Err(_) if self.effort.is_spent() => return,
+                Err(refusal) if refusal.pointer.as_deref() == Some(USING) => break,
                 // No other target would make it the actor's turn.
-                Err(refusal) if refusal.code == Code::NOT_YOUR_TURN && field == Some("target") => {
+                Err(refusal)
+                    if refusal.code == Code::NOT_YOUR_TURN
+                        && matches!(field, Some("target" | "targets")) =>
+                {
                     refused.get_or_insert((action, refusal));
                     break;
                 }
@@ -129,15 +196,33 @@ impl<R: Ruleset> Check<'_, R> {
                 Err(refusal) if refusal.code == Code::UNKNOWN_COMBATANT => {}
                 // A want of points holds whatever the target, so it is the more useful reason.
                 Err(refusal) if refused.is_none() || refusal.is_about_cost() => {
-                    refused = Some((action, refusal));
+                    refused = Some((action, refusal))
                 }
                 Err(_) => {}
             }
         }
-        let Some((action, cost, targets)) = first else { return listing.refused.extend(refused) };
-        let variants = if vouched.is_empty() { variants } else { vouched };
-        let choices = field.filter(|_| !brief).map(|field| (field, variants));
-        listing.legal.push(LegalAction { action, cost, targets, choices });
+        let Some(mut listed) = first else { return listing.refused.extend(refused) };
+        let choices = || {
+            if vouched.is_empty() { variants } else { self.priced(vouched, listed.action.using()) }
+        };
+        listed.choices = field.filter(|_| !brief).map(|field| (field, choices()));
+        listing.legal.push(listed);
+    }
+
+    /// The game vouches for its own costs, so where passives have a part each variant is judged after all.
+    fn priced(&self, vouched: &[Variant<R>], using: &[Name]) -> Vec<Variant<R>> {
+        self.effort.spend(vouched.len() * Effort::DETAIL);
+        if using.is_empty()
+            && self.asked.set_off.is_empty()
+            && !self.state.has_changed_costs(self.actor)
+        {
+            return vouched.to_vec();
+        }
+        let judged = |variant: &Variant<R>| {
+            let action = using.iter().try_fold(variant.action.clone(), Action::and_using)?;
+            Some(Variant { cost: self.plan(&action).ok()?.cost, action, ..variant.clone() })
+        };
+        vouched.iter().take_while(|_| !self.effort.is_low()).filter_map(judged).collect()
     }
 }
 

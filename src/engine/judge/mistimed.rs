@@ -56,7 +56,7 @@ impl<R: Ruleset> Fight<R> {
     fn comes_later(&self, actor: &Id, action: &Action<R>) -> bool {
         let state = self.state.known_to(actor);
         match action {
-            Action::Game(action) => self
+            Action::Game(action, _) => self
                 .pending
                 .frames()
                 .iter()

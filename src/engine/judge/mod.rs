@@ -1,10 +1,14 @@
 //! Whether an action is legal, and which ones are. Nothing here changes a fight.
 
+mod aiming;
 mod check;
+mod forced;
 mod house_actions;
+mod house_menu;
 mod invitations;
 mod menu;
 mod mistimed;
+mod passives;
 mod plans;
 mod submission;
 

@@ -2,13 +2,13 @@
 
 use super::check::Plan;
 use crate::engine::{
+    effects::Effect,
     model::{Action, Asks, CommonAction, Fight, OpenPrompt, Order, PromptKey, Question},
     primitives::{
         Code, Cost, DiceMode, Id, Name, Refusal, RollRequest, refusal, unknown_combatant,
     },
-    rules::Effect,
     ruleset::Ruleset,
-    validate::Vocabulary,
+    validate::{Setting, Vocabulary},
     visibility::{Caller, Seat},
 };
 
@@ -241,7 +241,8 @@ impl<R: Ruleset> Fight<R> {
         }
         let amount = question.accept(amount).map_err(|refusal| refusal.at("/action/amount"))?;
         if !effects.is_empty() {
-            let checked = Vocabulary::of(&self.state).validate_effects(&effects);
+            let checked = Vocabulary::of(&self.state)
+                .validate_effects(&effects, Setting { has_target: true, ..Setting::default() });
             checked.map_err(|refusal| refusal.at("/action/effects"))?;
         }
         let choice = choice.or(question.choices.first()).cloned().unwrap_or_else(|| "done".into());

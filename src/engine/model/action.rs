@@ -1,21 +1,21 @@
 //! What a submission can ask for: a game's action, or one that is the same in every game.
 
-use indexmap::IndexMap;
-use serde::{Deserialize, Deserializer, Serialize, de::Error};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 use serde_json::Value;
 use strum::{IntoStaticStr, VariantNames};
 use utoipa::ToSchema;
 
+use super::order::Order;
 use crate::engine::{
-    primitives::{Condition, Cost, GamePosition, GameTerrain, Id, Label, Modifier, Name},
-    rules::{Effect, HouseCheck},
+    effects::Effect,
+    primitives::{AnyPosition, Cost, Id, Label, Name},
+    rules::HouseCheck,
     ruleset::Ruleset,
 };
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(untagged, bound = "")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Action<R: Ruleset> {
-    Game(R::Action),
+    Game(R::Action, Using),
     Common(CommonAction),
     Order(Order),
 }
@@ -23,10 +23,35 @@ pub enum Action<R: Ruleset> {
 impl<R: Ruleset> Action<R> {
     pub const PASS: Self = Self::Common(CommonAction::Pass {});
 
+    /// One of the game's actions, with no option bought.
+    pub fn plain(action: R::Action) -> Self {
+        Self::Game(action, Using::default())
+    }
+
+    pub fn using(&self) -> &[Name] {
+        match self {
+            Self::Game(_, Using { using }) | Self::Common(CommonAction::Custom { using, .. }) => {
+                using
+            }
+            _ => &[],
+        }
+    }
+
+    /// This action with one more option bought, if it is of a kind that can have any.
+    pub(in crate::engine) fn and_using(mut self, option: &Name) -> Option<Self> {
+        let (Self::Game(_, Using { using }) | Self::Common(CommonAction::Custom { using, .. })) =
+            &mut self
+        else {
+            return None;
+        };
+        using.push(option.clone());
+        Some(self)
+    }
+
     /// Its `type`.
     pub fn kind(&self) -> &'static str {
         match self {
-            Self::Game(action) => R::action_type(action),
+            Self::Game(action, _) => R::action_type(action),
             Self::Common(action) => action.into(),
             Self::Order(order) => order.into(),
         }
@@ -51,8 +76,33 @@ impl<R: Ruleset> Action<R> {
     }
 }
 
+/// The field that each of a game's actions has, beside its own.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Using {
+    /// The optional passives and abilities to buy with it. One that can be bought several times is named that often.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schema(max_items = 20)]
+    using: Vec<Name>,
+}
+
+impl<R: Ruleset> Serialize for Action<R> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Game(action, Using { using }) if using.is_empty() => action.serialize(serializer),
+            Self::Game(action, Using { using }) => {
+                let mut fields = serde_json::to_value(action).map_err(serde::ser::Error::custom)?;
+                fields["using"] = serde_json::json!(using);
+                fields.serialize(serializer)
+            }
+            Self::Common(action) => action.serialize(serializer),
+            Self::Order(order) => order.serialize(serializer),
+        }
+    }
+}
+
+/// Whether a custom action cannot have this id. The first release let one be called `apply`.
 pub(in crate::engine) fn is_common_type(name: &str) -> bool {
-    CommonAction::VARIANTS.contains(&name) || Order::VARIANTS.contains(&name)
+    CommonAction::VARIANTS.contains(&name) || Order::VARIANTS.contains(&name) && name != "apply"
 }
 
 pub(super) fn has_type(value: &Value, types: &[&str]) -> bool {
@@ -67,7 +117,8 @@ impl<'de, R: Ruleset> Deserialize<'de> for Action<R> {
         } else if has_type(&value, Order::VARIANTS) {
             Deserialize::deserialize(&value).map(Self::Order)
         } else {
-            Deserialize::deserialize(&value).map(Self::Game)
+            Deserialize::deserialize(&value)
+                .and_then(|action| Ok(Self::Game(action, Using::deserialize(&value)?)))
         };
         action.map_err(D::Error::custom)
     }
@@ -99,8 +150,24 @@ pub enum CommonAction {
     /// Takes an action from the house rules.
     Custom {
         id: Name,
+        /// Its one target or, for an area, someone to aim it at.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         target: Option<Id>,
+        /// Its targets, where it can have several. With no map, those whom its area catches.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        #[schema(max_items = 200)]
+        targets: Vec<Id>,
+        /// Where to aim its area.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        at: Option<AnyPosition>,
+        /// How many times to pay its cost, where it has `times`. The default is 1.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[schema(minimum = 1, maximum = 1000)]
+        paid: Option<i32>,
+        /// The optional passives to buy with it.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        #[schema(max_items = 20)]
+        using: Vec<Name>,
     },
     /// Tries something that no rule covers. The GM rules on the effect.
     Improvise {
@@ -116,73 +183,6 @@ pub enum CommonAction {
         traits: Vec<Name>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         check: Option<HouseCheck>,
-    },
-}
-
-/// The GM's orders. They need no actor.
-#[derive(
-    Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema, IntoStaticStr, VariantNames,
-)]
-#[serde(tag = "type", rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Order {
-    /// Starts a fight that was created with `start: false`.
-    Start {},
-    /// Stops the clocks, and refuses every action until `resume`.
-    Pause {},
-    /// Goes on with a paused or ended fight.
-    Resume {},
-    /// Ends the fight, and closes every prompt.
-    End {},
-    /// Changes a combatant, the terrain, or both.
-    Set {
-        /// The combatant to change. The default is the submission's `actor`.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        target: Option<Id>,
-        /// New values, by pool.
-        #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
-        pools: IndexMap<Name, i32>,
-        /// Conditions to add.
-        #[serde(default, skip_serializing_if = "Vec::is_empty")]
-        add: Vec<Condition>,
-        /// Conditions to end, by name, and modifiers to end, by source.
-        #[serde(default, skip_serializing_if = "Vec::is_empty")]
-        clear: Vec<Label>,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        modifier: Option<Box<Modifier>>,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        position: Option<Box<GamePosition>>,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        hidden: Option<bool>,
-        /// Places on the map to replace.
-        #[serde(default, skip_serializing_if = "Vec::is_empty")]
-        terrain: Vec<GameTerrain>,
-    },
-    /// Drops the action in progress with all that it set off. Costs stay paid; undo returns them.
-    Cancel {
-        /// Drops only the latest triggered action, and lets the rest go on.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        innermost: Option<bool>,
-    },
-    /// Ends a turn, or takes away one that is still to come in this round.
-    SkipTurn {
-        /// The default is whoever is up.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        target: Option<Id>,
-    },
-    /// Rearranges the turns. Nobody gains or loses a turn in the present round.
-    Reorder {
-        /// These take, in this order, the places that they now hold between them.
-        order: Vec<Id>,
-    },
-    /// Sets off the abilities and prepared actions that wait for the GM's word.
-    Fire {
-        /// The `signal` of a house rule's trigger. The default is all of them.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        signal: Option<Name>,
-        /// Whose. The default is everyone's.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        target: Option<Id>,
     },
 }
 

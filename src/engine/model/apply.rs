@@ -37,6 +37,13 @@ impl<R: Ruleset> State<R> {
                 |until, bearer| until.count == *count && until.follows(bearer, Some(owner)),
                 |until| *until = Until { at: Boundary::RoundEnd, of: None, count: *rounds },
             ),
+            RecordEvent::ZoneLaid { zone } => self.zones.push(zone.clone()),
+            RecordEvent::ZoneEnded { index, .. } if *index < self.zones.len() => {
+                drop(self.zones.remove(*index))
+            }
+            RecordEvent::ZoneEnded { index, .. } => {
+                return Err(refusal!(Code::INVALID, "There is no zone {index}.", index = *index));
+            }
             RecordEvent::Numbered { combatant, name } => {
                 let combatant = self.get_mut(combatant)?;
                 combatant.name = name.clone();
@@ -58,7 +65,7 @@ impl<R: Ruleset> State<R> {
                 *self.get_mut(&combatant.id)? = (**combatant).clone();
                 self.note_sides();
             }
-            RecordEvent::Undone { config, roster, changed, progress, game, .. } => {
+            RecordEvent::Undone { config, roster, changed, progress, zones, game, .. } => {
                 let find = |id: &Id| {
                     let found = changed.iter().chain(&self.roster).find(|c| c.id == *id);
                     found.cloned().ok_or_else(|| unknown_combatant(id))
@@ -66,6 +73,7 @@ impl<R: Ruleset> State<R> {
                 self.roster = roster.iter().map(find).collect::<Result<_, _>>()?;
                 self.reconfigure(config)?;
                 self.progress = progress.clone();
+                self.zones = zones.clone();
                 self.game = game.clone();
             }
         }
@@ -89,6 +97,7 @@ impl<R: Ruleset> State<R> {
                 let profile = Arc::make_mut(&mut self.get_mut(combatant)?.profile);
                 profile.hidden = matches!(event, Hidden { .. });
             }
+            OutSet { combatant, out } => self.get_mut(combatant)?.out = *out,
             OrderSet { order } => self.progress.order = order.clone(),
             RoundStarted { round, phase, to_act } => {
                 self.progress.round = *round;
@@ -141,6 +150,8 @@ impl<R: Ruleset> State<R> {
             }
             Declared { .. }
             | Rolled { .. }
+            | DamageChanged { .. }
+            | ConditionResisted { .. }
             | Resolved { .. }
             | ActionLost { .. }
             | Passed { .. }
@@ -171,6 +182,17 @@ impl<R: Ruleset> State<R> {
         self.progress.deferred.remove(id);
         self.progress.current.take_if(|current| current == id);
         self.edit_durations(|until, _| until.of.as_ref() == Some(id), |until| until.of = None);
+        for zone in self.zones.iter_mut().filter(|zone| {
+            zone.source.as_ref() == Some(id)
+                || zone.until.as_ref().is_some_and(|until| until.of.is_none())
+        }) {
+            let zone = Arc::make_mut(zone);
+            zone.source.take_if(|source| source == id);
+            zone.until
+                .iter_mut()
+                .filter(|until| until.of.is_none())
+                .for_each(|until| until.at = Boundary::RoundEnd);
+        }
         let caused = |condition: &Condition| condition.source.as_ref() == Some(id);
         for bearer in self.roster.iter_mut().filter(|bearer| bearer.conditions.iter().any(caused)) {
             let conditions = &mut Arc::make_mut(bearer).conditions;
@@ -191,15 +213,24 @@ impl<R: Ruleset> State<R> {
     fn edit_durations(&mut self, test: impl Fn(&Until, &Id) -> bool, edit: impl Fn(&mut Until)) {
         for shared in &mut self.roster {
             if shared.durations().any(|until| test(until, &shared.id)) {
-                let Combatant { id, conditions, modifiers, .. } = Arc::make_mut(shared);
+                let Combatant { id, conditions, modifiers, summons, .. } = Arc::make_mut(shared);
                 let conditions = conditions.iter_mut().map(|condition| &mut condition.until);
                 let modifiers = modifiers.iter_mut().map(|modifier| &mut modifier.until);
+                let summons = summons.iter_mut().map(|summons| &mut summons.until);
                 conditions
                     .chain(modifiers)
+                    .chain(summons)
                     .flatten()
                     .filter(|until| test(until, id))
                     .for_each(&edit);
             }
+        }
+        for zone in self
+            .zones
+            .iter_mut()
+            .filter(|zone| zone.until.as_ref().is_some_and(|until| test(until, &NOBODY.into())))
+        {
+            Arc::make_mut(zone).until.iter_mut().for_each(&edit);
         }
     }
 }
@@ -207,9 +238,16 @@ impl<R: Ruleset> State<R> {
 impl<R: Ruleset> Combatant<R> {
     pub(in crate::engine) fn durations(&self) -> impl Iterator<Item = &Until> {
         let conditions = self.conditions.iter().map(|condition| &condition.until);
-        conditions.chain(self.modifiers.iter().map(|modifier| &modifier.until)).flatten()
+        let summons = self.summons.iter().map(|summons| &summons.until);
+        conditions
+            .chain(self.modifiers.iter().map(|modifier| &modifier.until))
+            .chain(summons)
+            .flatten()
     }
 }
+
+/// The bearer of a zone's duration, which is the id of no combatant.
+pub(in crate::engine) const NOBODY: &str = "";
 
 /// Replaces the item that is the `same` as `new`, or else appends it.
 fn put<T>(items: &mut Vec<T>, new: T, same: impl Fn(&T, &T) -> bool) {

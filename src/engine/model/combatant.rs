@@ -3,10 +3,11 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::standing_order::StandingOrder;
 use crate::engine::{
-    primitives::{Condition, DiceMode, Id, Label, Metadata, Modifier, Name, Side},
+    primitives::{Condition, DiceMode, Id, Label, Metadata, Modifier, Name, Side, Until},
     ruleset::Ruleset,
 };
 
@@ -26,8 +27,28 @@ pub struct Combatant<R: Ruleset> {
     pub meanings: BTreeMap<Name, usize>,
     pub modifiers: Vec<Modifier>,
     pub position: Option<R::Position>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub out: Option<Out>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub summons: Option<Summons>,
     /// Whatever else the game tracks for it.
     pub game: R::Fighter,
+}
+
+/// How a combatant has left the fight, while staying in the view.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema, strum::IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Out {
+    Surrendered,
+    Fled,
+}
+
+/// Who called a creature into the fight, and for how long.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Summons {
+    pub by: Id,
+    pub until: Option<Until>,
 }
 
 /// How the table runs a combatant. No rule of a game depends on it.
@@ -38,6 +59,12 @@ pub struct Profile {
     /// Tells that character from any other that has had its id.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub character_key: Option<String>,
+    /// The ready creature that it was copied from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub creature: Option<Name>,
+    /// For a preview: the viewer does not know the forced rules on its sheet, so they do not fire.
+    #[serde(skip)]
+    pub has_secret_rules: bool,
     /// It joined hidden under its character's name, and takes a number when it is revealed.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub awaits_number: bool,
@@ -99,6 +126,31 @@ impl<R: Ruleset> Combatant<R> {
     }
 
     pub fn is_enemy_of(&self, other: &Self) -> bool {
-        self.side != other.side
+        self.side != other.side || self.side == Side::Neutral && self.id != other.id
+    }
+
+    /// Whether automatic play attacks it. A neutral is left alone, and leaves others alone, unless it is `automatic`.
+    pub fn is_hostile_to(&self, other: &Self) -> bool {
+        let fights =
+            |one: &Self| one.out.is_none() && (one.side != Side::Neutral || one.profile.automatic);
+        self.is_enemy_of(other) && fights(self) && fights(other)
+    }
+
+    /// Whether its rules may answer what `other` does or suffers. That would give a hidden enemy away.
+    pub fn notices(&self, other: &Self) -> bool {
+        !other.profile.hidden || self.profile.hidden || !self.is_enemy_of(other)
+    }
+
+    /// Whether it still counts for its side.
+    pub fn is_standing(&self) -> bool {
+        self.out.is_none() && R::is_standing(self)
+    }
+
+    pub fn takes_turns(&self) -> bool {
+        self.out.is_none() && R::takes_turns(self)
+    }
+
+    pub fn summoner(&self) -> Option<&Id> {
+        self.summons.as_ref().map(|summons| &summons.by)
     }
 }

@@ -1,7 +1,11 @@
 //! What the size of a fight adds to the work of judging and resolving.
 
-use super::{combatant::Combatant, house_frame::HouseAction, state::State};
-use crate::engine::{primitives::Effort, rules::Effect, ruleset::Ruleset};
+use super::{combatant::Combatant, state::State};
+use crate::engine::{
+    primitives::{Effort, Formula},
+    rules::Passive,
+    ruleset::Ruleset,
+};
 impl<R: Ruleset> State<R> {
     /// The effort of finding one combatant.
     pub fn lookup_effort(&self) -> usize {
@@ -11,9 +15,17 @@ impl<R: Ruleset> State<R> {
     /// The effort of going once through all that one combatant has.
     pub fn combatant_effort(&self, combatant: &Combatant<R>) -> usize {
         let table = &self.table_settings().house_rules;
-        let meanings = self
-            .house_conditions(combatant)
-            .map(|rule| 2 * rule.modifiers.len() + rule.forbids.len() / 4);
+        let meanings = self.house_conditions(combatant).map(|rule| {
+            2 * rule.modifiers.len()
+                + rule.forbids.len() / 4
+                + rule.passives.iter().map(Passive::effort).sum::<usize>()
+                + rule
+                    .modifiers
+                    .iter()
+                    .filter_map(|modifier| modifier.formula.as_ref())
+                    .map(Formula::effort)
+                    .sum::<usize>()
+        });
         let conditions = combatant.conditions.len() * (4 + table.conditions.len() / 2);
         let modifiers = combatant.modifiers.iter().map(|modifier| 3 + modifier.rolls.len() / 4);
         conditions
@@ -28,23 +40,36 @@ impl<R: Ruleset> State<R> {
         own + table + own * table / 4
     }
 
+    /// The effort of finding the passives that apply to any one combatant: its own, and everyone's auras.
+    pub fn passives_effort(&self) -> usize {
+        let table = &self.table_settings().house_rules.passives;
+        let sum = |rules: &[Passive], only_auras: bool| -> usize {
+            rules
+                .iter()
+                .map(|rule| if only_auras && rule.aura.is_none() { 1 } else { rule.effort() })
+                .sum()
+        };
+        let (mut auras, mut most) = (sum(table, true) * self.roster.len(), 0);
+        for own in self
+            .combatants()
+            .map(|one| &R::house_rules(&one.sheet).passives)
+            .filter(|own| !own.is_empty())
+        {
+            auras += sum(own, true) + own.len() * table.len() / 4;
+            most = most.max(sum(own, false));
+        }
+        2 * (auras + most + sum(table, false))
+    }
+
     /// The effort of one step of the stack, which may look at everyone and sort them.
     pub fn step_effort(&self) -> usize {
         let held = |one: &Combatant<R>| {
             2 + 3 * one.conditions.len() + one.modifiers.len() + R::sheet_effort(&one.sheet) / 8
         };
-        Effort::STEP + self.roster.len().pow(2) / 16 + self.combatants().map(held).sum::<usize>()
-    }
-}
-
-impl HouseAction {
-    /// The effort of copying it.
-    pub fn effort(&self) -> usize {
-        let effects = self.effects.values().flatten().map(|effect| match effect {
-            Effect::Grant { actions, .. } => 8 + actions.len(),
-            Effect::AddModifier { modifier, .. } => 8 + modifier.rolls.len(),
-            _ => 8,
-        });
-        self.traits.len() + effects.sum::<usize>()
+        Effort::STEP
+            + self.passives_effort()
+            + self.zones.len()
+            + self.roster.len().pow(2) / 16
+            + self.combatants().map(held).sum::<usize>()
     }
 }

@@ -7,7 +7,13 @@ use serde_json::Value;
 use strum::VariantNames;
 use utoipa::ToSchema;
 
-use super::{action::has_type, combatant::Combatant, config_change::ConfigChange, state::Progress};
+use super::{
+    action::has_type,
+    combatant::{Combatant, Out},
+    config_change::ConfigChange,
+    ground::Zone,
+    state::Progress,
+};
 use crate::engine::{
     primitives::{Condition, Cost, Id, Label, Modifier, Name, Roll, Side, Term},
     rules::CustomCondition,
@@ -62,6 +68,8 @@ pub enum RecordEvent<R: Ruleset> {
         roster: Vec<Id>,
         changed: Vec<Arc<Combatant<R>>>,
         progress: Progress,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        zones: Vec<Arc<Zone>>,
         game: R::Scene,
     },
     /// A custom condition that `combatant` has means what the state's definition at `index` says.
@@ -77,6 +85,15 @@ pub enum RecordEvent<R: Ruleset> {
         owner: Id,
         count: u32,
         rounds: u32,
+    },
+    ZoneLaid {
+        zone: Arc<Zone>,
+    },
+    /// `index` is its place among the state's zones.
+    ZoneEnded {
+        index: usize,
+        id: Name,
+        hidden: bool,
     },
     /// A copy of a character was given a number, to tell it from the others.
     Numbered {
@@ -124,6 +141,10 @@ pub enum RecordSummary {
     Edited { combatant: Id },
     /// The fight went back to how it stood at version `to`.
     Undone { to: u64, fresh_dice: bool },
+    /// A zone was laid. The entry's `zones` say where.
+    ZoneLaid { zone: Name },
+    /// A zone ended.
+    ZoneEnded { zone: Name },
 }
 
 /// Who gave an answer or made an entry.
@@ -162,6 +183,12 @@ pub enum CoreEvent {
     Hidden { combatant: Id },
     /// A hidden combatant came into the players' view.
     Revealed { combatant: Id },
+    /// A combatant surrendered or fled or, where `out` is null, came back into the fight.
+    OutSet {
+        combatant: Id,
+        #[schema(required)]
+        out: Option<Out>,
+    },
     /// The order of turns was set.
     OrderSet { order: Vec<Id> },
     /// A round began, in which `to_act` each have a turn.
@@ -188,6 +215,9 @@ pub enum CoreEvent {
         targets: Vec<Id>,
         #[serde(default, skip_serializing_if = "Cost::is_free")]
         cost: Cost,
+        /// The house rules' passives that were bought with it, or that offered it.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        using: Vec<Name>,
         /// The kind of prompt that it answers, if any.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         kind: Option<Name>,
@@ -227,6 +257,10 @@ pub enum CoreEvent {
     },
     /// A pool moved by `change`, to `value`. `cause` names the action or rule that moved it.
     PoolChanged { combatant: Id, pool: Name, change: i32, value: i32, max: i32, cause: Name },
+    /// Damage that was about to land went `from` one amount `to` another. `cause` is a rule, or `resistance`.
+    DamageChanged { combatant: Id, from: i32, to: i32, cause: Name },
+    /// A combatant was spared a condition, being immune to it.
+    ConditionResisted { combatant: Id, condition: Name },
     /// A combatant gained a condition, or its rank or duration changed.
     ConditionSet { combatant: Id, condition: Condition },
     /// A condition ended. `source` is who had imposed it, and `cause` the action or rule that ended it.

@@ -6,8 +6,9 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::house_frame::PendingEffects;
+use super::house_frame::{Hit, PendingEffects};
 use crate::engine::{
+    effects::SaveRoll,
     primitives::{Id, Label, Name, RollRequest, Thrown},
     rules::Timing,
     ruleset::Ruleset,
@@ -24,6 +25,8 @@ pub enum Input {
     Closed(Vec<Taken>),
     /// The GM has answered its question.
     Ruled { choice: Name, amount: i32 },
+    /// This much is left of its hit.
+    Landing(i32),
 }
 
 impl Input {
@@ -56,6 +59,10 @@ pub enum Next<R: Ruleset> {
     Rule(Question),
     /// Apply a house rule's effects, and then step it again.
     Effects(PendingEffects),
+    /// Have someone make a save, with all that follows from it, and then step it again.
+    Save(Box<SaveRoll>),
+    /// Let resistances and triggers change damage that is about to land.
+    Hit(Hit),
     Done,
 }
 
@@ -79,16 +86,36 @@ pub struct Window {
     /// What `who` may do with a turn is on offer, so custom and improvised actions are too.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub any_action: bool,
+    /// The one of several targets that it is about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<Id>,
+    /// Another target has had such a window already.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_repeat: bool,
 }
 
 impl Window {
     pub fn new(kind: &str, who: Vec<Id>) -> Self {
-        let (in_order, quiet, timing, outcome, any_action) = Default::default();
-        Self { kind: kind.into(), who, in_order, quiet, timing, outcome, any_action }
+        let (in_order, quiet, timing, outcome, any_action, target, is_repeat) = Default::default();
+        Self {
+            kind: kind.into(),
+            who,
+            in_order,
+            quiet,
+            timing,
+            outcome,
+            any_action,
+            target,
+            is_repeat,
+        }
     }
 
     pub fn in_order(self) -> Self {
         Self { in_order: true, ..self }
+    }
+
+    pub fn about(self, target: Option<Id>, is_repeat: bool) -> Self {
+        Self { target, is_repeat, ..self }
     }
 
     pub fn quiet(self) -> Self {

@@ -1,19 +1,26 @@
 //! Which house rules hold for whom.
 
-use super::{combatant::Combatant, state::State};
+use super::{combatant::Combatant, house_frame::Hit, state::State};
 use crate::engine::{
     primitives::Name,
-    rules::{CustomAction, CustomCondition, CustomPool, HouseRules, Relation},
+    rules::{
+        ANY_DAMAGE, Creature, CustomAction, CustomCondition, CustomPool, HouseRules, Relation,
+        Resistance,
+    },
     ruleset::Ruleset,
 };
 
 impl Relation {
+    pub fn takes_enemies(self) -> bool {
+        matches!(self, Self::Enemy | Self::Anyone)
+    }
+
     pub fn holds<R: Ruleset>(self, owner: &Combatant<R>, other: &Combatant<R>) -> bool {
         match self {
             Self::Owner => owner.id == other.id,
-            Self::Ally => owner.id != other.id && owner.side == other.side,
-            Self::Friend => owner.side == other.side,
-            Self::Enemy => owner.side != other.side,
+            Self::Ally => owner.id != other.id && !owner.is_enemy_of(other),
+            Self::Friend => !owner.is_enemy_of(other),
+            Self::Enemy => owner.is_enemy_of(other),
             Self::Anyone => true,
         }
     }
@@ -21,7 +28,7 @@ impl Relation {
 
 impl<R: Ruleset> State<R> {
     /// The rules that hold for `owner`: its sheet's, which win, and then the table's.
-    pub(super) fn rules_for<'a>(&'a self, sheet: &'a R::Sheet) -> [&'a HouseRules; 2] {
+    pub(in crate::engine) fn rules_for<'a>(&'a self, sheet: &'a R::Sheet) -> [&'a HouseRules; 2] {
         [R::house_rules(sheet), &self.table_settings().house_rules]
     }
 
@@ -38,12 +45,58 @@ impl<R: Ruleset> State<R> {
             .filter(|rule| rule.side.is_none_or(|side| side == owner.side))
     }
 
-    pub(in crate::engine) fn all_house_rules(&self) -> impl Iterator<Item = &HouseRules> {
+    pub fn custom_action<'a>(
+        &'a self,
+        owner: &'a Combatant<R>,
+        id: &str,
+    ) -> Option<&'a CustomAction> {
+        self.custom_actions(owner).find(|rule| rule.id == id)
+    }
+
+    /// What `summoner` means by an id: its own creature, the table's or anyone's, or the bestiary's.
+    pub(in crate::engine) fn creature<'a>(
+        &'a self,
+        summoner: &'a Combatant<R>,
+        id: &Name,
+    ) -> Option<&'a Creature> {
+        let rules = std::iter::once(R::house_rules(&summoner.sheet)).chain(self.all_house_rules());
+        rules
+            .flat_map(|rules| &rules.creatures)
+            .chain((R::CATALOG.bestiary)())
+            .find(|creature| creature.id == *id)
+    }
+
+    fn resistances<'a>(
+        &'a self,
+        bearer: &'a Combatant<R>,
+        to: &'a str,
+    ) -> impl Iterator<Item = Resistance> {
+        let own = self.rules_for(&bearer.sheet).map(|rules| &rules.resistances);
+        let all =
+            own.into_iter().chain(self.house_conditions(bearer).map(|rule| &rule.resistances));
+        all.filter_map(move |resistances| resistances.get(to).copied())
+    }
+
+    pub(in crate::engine) fn is_immune(&self, bearer: &Combatant<R>, condition: &str) -> bool {
+        self.resistances(bearer, condition).any(|resistance| resistance == Resistance::IMMUNE)
+    }
+
+    /// What its target's resistances leave of a hit. They may name its kind, its form, or any damage.
+    pub(in crate::engine) fn after_resistances(&self, hit: &Hit) -> i32 {
+        let Some(target) = self.get(&hit.target).filter(|_| hit.amount > 0) else { return 0 };
+        let names = hit.kind.as_deref().into_iter().chain([&*hit.form, ANY_DAMAGE]);
+        Resistance::lessen(
+            &names.flat_map(|name| self.resistances(target, name)).collect::<Vec<_>>(),
+            hit.amount,
+        )
+    }
+
+    pub fn all_house_rules(&self) -> impl Iterator<Item = &HouseRules> {
         let sheets = self.combatants().map(|combatant| R::house_rules(&combatant.sheet));
         std::iter::once(&self.table_settings().house_rules).chain(sheets)
     }
 
-    pub(in crate::engine) fn custom_pools<'a>(
+    pub fn custom_pools<'a>(
         &'a self,
         owner: &'a Combatant<R>,
     ) -> impl Iterator<Item = &'a CustomPool> {

@@ -6,7 +6,8 @@ use super::{
     action::{Action, CommonAction},
     event::Agent,
     frame::{Question, Taken, Trigger, Window},
-    house_frame::{HouseFrame, Moment},
+    house_frame::{Hit, HouseFrame},
+    moment::Moment,
 };
 use crate::engine::{
     primitives::{DiceCursor, Id, Name, RollRequest, Thrown},
@@ -43,6 +44,9 @@ pub struct Pending<R: Ruleset> {
     /// Automatic moves and timeouts since a person last made an entry.
     #[serde(skip_serializing_if = "is_zero")]
     pub unattended: usize,
+    /// The rules with no cost that automatic play has used in this turn. It uses each only once.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub free_rules_used: Vec<Name>,
 }
 
 fn is_zero(count: &usize) -> bool {
@@ -89,6 +93,10 @@ pub enum Wait<R: Ruleset> {
         choice: Name,
         amount: i32,
     },
+    /// Forced rules come first, and then this opens.
+    Opening(Window),
+    /// Damage that triggers may yet change.
+    Landing(Hit),
 }
 
 /// A prompt's identity within its encounter: the version that opened it, and an index.
@@ -224,7 +232,7 @@ impl<R: Ruleset> StackItem<R> {
     pub(in crate::engine) fn prompts(&self, depth: usize) -> Vec<OpenPrompt<'_>> {
         let open = |key: &PromptKey, asks| OpenPrompt { key: *key, depth, asks };
         match &self.wait {
-            Wait::Nothing | Wait::Ruled { .. } => Vec::new(),
+            Wait::Nothing | Wait::Ruled { .. } | Wait::Opening(_) | Wait::Landing(_) => Vec::new(),
             Wait::Ruling { key, question } => vec![open(key, Asks::Ruling(question))],
             Wait::Dice(throws) => (throws.iter())
                 .filter_map(|throw| match throw {
@@ -252,8 +260,19 @@ impl<R: Ruleset> Pending<R> {
     /// The actions that are resolving, outermost first.
     pub fn actions(&self) -> impl Iterator<Item = &Trigger> {
         let items = self.stack.iter().enumerate();
-        let begun = items.filter(|(depth, item)| item.root == *depth && item.frame().is_some());
+        let is_action = |item: &StackItem<R>| {
+            matches!(item.task, Task::Game(_) | Task::House(HouseFrame::Each { .. }))
+        };
+        let begun = items.filter(move |(depth, item)| item.root == *depth && is_action(item));
         begun.filter_map(|(_, item)| item.trigger.as_ref())
+    }
+
+    /// The latest damage that is about to land.
+    pub(in crate::engine) fn landing(&self) -> Option<&Hit> {
+        self.stack
+            .iter()
+            .rev()
+            .find_map(|item| if let Wait::Landing(hit) = &item.wait { Some(hit) } else { None })
     }
 
     pub(in crate::engine) fn frames(&self) -> Vec<&R::Frame> {
@@ -288,7 +307,7 @@ impl<R: Ruleset> Pending<R> {
     pub(in crate::engine) fn forget(&mut self, id: &Id) {
         self.closed.retain(|closed| closed.actor.as_ref() != Some(id));
         self.faces.retain(|waiting| waiting.thrown.request.by != *id);
-        self.moments.retain(|moment| moment.subject != *id);
+        self.moments.retain(|moment| moment.subject.as_ref() != Some(id));
         for item in &mut self.stack {
             item.trigger
                 .iter_mut()
@@ -299,7 +318,8 @@ impl<R: Ruleset> Pending<R> {
                     window.who.retain(|other| other != id);
                     offers.retain(|offer| offer.actor != *id);
                 }
-                Wait::Nothing | Wait::Ruling { .. } | Wait::Ruled { .. } => {}
+                Wait::Opening(window) => window.who.retain(|other| other != id),
+                Wait::Nothing | Wait::Ruling { .. } | Wait::Ruled { .. } | Wait::Landing(_) => {}
             }
         }
     }

@@ -7,10 +7,14 @@ use utoipa::ToSchema;
 
 use super::{
     combatant::Combatant,
+    ground::Zone,
+    scope::{Numbers, Scope},
     settings::{Config, TableSettings},
 };
 use crate::engine::{
-    primitives::{Code, DiceMode, Id, Name, Refusal, Side, Term, refusal, unknown_combatant},
+    primitives::{
+        Code, DiceMode, Id, Modifier, Name, Refusal, Side, Term, refusal, unknown_combatant,
+    },
     rules::CustomCondition,
     ruleset::{Ruleset, TurnStyle},
 };
@@ -38,6 +42,9 @@ pub struct State<R: Ruleset> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub definitions: Arc<Vec<Arc<CustomCondition>>>,
     pub progress: Progress,
+    /// Oldest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub zones: Vec<Arc<Zone>>,
     /// Whatever else the game tracks for the fight as a whole.
     pub game: R::Scene,
 }
@@ -73,6 +80,7 @@ impl<R: Ruleset> Default for State<R> {
             used_ids: Arc::default(),
             definitions: Arc::default(),
             progress: Progress::default(),
+            zones: Vec::new(),
             game: R::Scene::default(),
         }
     }
@@ -135,7 +143,7 @@ impl<R: Ruleset> State<R> {
 
     /// Whether `combatant` has a turn to come in this round.
     pub fn is_waiting(&self, combatant: &Combatant<R>) -> bool {
-        self.progress.to_act.contains(&combatant.id) && R::takes_turns(combatant)
+        self.progress.to_act.contains(&combatant.id) && combatant.takes_turns()
     }
 
     /// Whether `id` has a turn in this round that has yet to start, able to take it or not.
@@ -155,11 +163,22 @@ impl<R: Ruleset> State<R> {
     /// `modifier_targets`) on `combatant`'s roll for `purpose`.
     pub fn modifiers(&self, combatant: &Combatant<R>, purpose: &str, target: &str) -> Vec<Term> {
         let default = R::CATALOG.modifier_targets.first().copied();
-        let from_conditions = self.house_conditions(combatant).flat_map(|rule| &rule.modifiers);
-        let modifiers = combatant.modifiers.iter().chain(from_conditions);
-        modifiers
-            .filter(|m| m.applies_to(purpose) && m.to.as_deref().or(default) == Some(target))
-            .map(|m| Term { source: m.source.clone(), amount: m.amount })
+        let from_conditions = self
+            .house_conditions(combatant)
+            .flat_map(|rule| rule.modifiers.iter().map(|modifier| (modifier, Some(&rule.id))));
+        let term = |(modifier, condition): (&Modifier, Option<&Name>)| {
+            let numbers = Numbers {
+                rank: condition.map_or(0, |name| combatant.rank(name)),
+                ..Numbers::default()
+            };
+            let scope = Scope { numbers, ..Scope::of(self, combatant) };
+            let more = modifier.formula.as_ref().map_or(0, |formula| scope.value(formula));
+            Term { source: modifier.source.clone(), amount: modifier.amount.saturating_add(more) }
+        };
+        let all =
+            combatant.modifiers.iter().map(|modifier| (modifier, None)).chain(from_conditions);
+        all.filter(|(m, _)| m.applies_to(purpose) && m.to.as_deref().or(default) == Some(target))
+            .map(term)
             .collect()
     }
 }

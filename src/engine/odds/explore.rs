@@ -10,7 +10,7 @@ use super::{
     ledger::Ledger,
 };
 use crate::engine::{
-    model::{Action, Agent, Answer, Asks, Fight, State, Throw, Wait},
+    model::{Action, Agent, Answer, Asks, Fight, State, Task, Throw, Wait},
     primitives::{DiceCursor, Effort, RollRequest, Seed, Thrown},
     resolve::Cx,
     ruleset::Ruleset,
@@ -93,11 +93,12 @@ impl<'a, R: Ruleset> Explorer<'a, R> {
     }
 
     fn ways_to_fall(&mut self, fight: &Fight<R>) -> Option<Vec<Vec<Class>>> {
-        let frame = fight.pending.stack.last()?.frame();
+        let task = &fight.pending.stack.last()?.task;
         let ways = |roll: &RollRequest| {
-            let class_of = |faces: &[u8]| match frame {
-                Some(frame) => R::roll_class(&fight.state, frame, roll, faces),
-                None => faces.iter().map(|&face| face.into()).collect(),
+            let class_of = |faces: &[u8]| match task {
+                Task::Game(frame) => R::roll_class(&fight.state, frame, roll, faces),
+                Task::House(frame) => frame.roll_class(&fight.state, roll, faces),
+                Task::Void => Vec::new(),
             };
             classes(&roll.dice, class_of, self.effort)
         };
@@ -226,7 +227,7 @@ impl<R: Ruleset> Junction<R> {
     }
 }
 
-/// Equality, without reading what the two still share. No action changes the configuration.
+/// Equality, without reading what the two still share.
 fn is_same<R: Ruleset>(one: &State<R>, other: &State<R>) -> bool {
     let mut pairs = one.roster.iter().zip(&other.roster);
     pairs.clone().all(|(one, other)| Arc::ptr_eq(one, other) || one.pools == other.pools)
@@ -239,5 +240,7 @@ fn is_same<R: Ruleset>(one: &State<R>, other: &State<R>) -> bool {
             .zip(&*other.definitions)
             .all(|(one, other)| Arc::ptr_eq(one, other) || one == other)
         && one.progress == other.progress
+        && one.zones == other.zones
+        && (Arc::ptr_eq(&one.config, &other.config) || one.config.map == other.config.map)
         && one.game == other.game
 }

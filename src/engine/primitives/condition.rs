@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::names::{Id, Label, Name};
+use super::{
+    formula::Formula,
+    names::{Id, Label, Name},
+};
 
 /// A state that a combatant is in. The catalog lists each game's own.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -48,8 +51,12 @@ pub struct Modifier {
     /// What the log calls it. A new modifier replaces one with the same source.
     pub source: Label,
     /// A bonus or, if negative, a penalty.
-    #[schema(minimum = -100, maximum = 100)]
+    #[serde(default)]
+    #[schema(required, default = 0, minimum = -100, maximum = 100)]
     pub amount: i32,
+    /// Added to `amount`. An effect works it out as it gives the modifier, and a condition at each roll.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub formula: Option<Formula>,
     /// What it changes, from the catalog's `modifier_targets`. The first is the default.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub to: Option<Name>,

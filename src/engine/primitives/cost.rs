@@ -32,6 +32,16 @@ impl Cost {
         }
     }
 
+    /// Moves what it takes from a pool, but not below nothing.
+    pub fn change(&mut self, pool: &str, by: i32) {
+        let changed = self.0.remove(pool).unwrap_or(0).saturating_add(by);
+        self.add(pool, changed.max(0));
+    }
+
+    pub fn add_times(&mut self, other: &Self, times: i32) {
+        other.iter().for_each(|(pool, amount)| self.add(pool, amount.saturating_mul(times)));
+    }
+
     pub fn get(&self, pool: &str) -> i32 {
         self.0.get(pool).copied().unwrap_or(0)
     }

@@ -118,7 +118,7 @@ impl Thrown {
 /// A roll as it fell. The dice's values and the modifiers add up to `total`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Roll {
-    /// What it was for: one of the catalog's `rolls`.
+    /// What it was for: one of the catalog's `rolls`, or `formula` for the dice of a rule's formula.
     pub purpose: Name,
     pub dice: Vec<RolledDie>,
     pub modifiers: Vec<Term>,

@@ -157,6 +157,21 @@ impl Refusal {
         self
     }
 
+    /// Says where in a formula the fault is, counting characters from 1.
+    pub fn in_formula(self, position: usize) -> Self {
+        let words =
+            self.facts.iter().fold(self.template.to_owned(), |text, (name, fact)| match fact {
+                Fact::Text(value) => text.replace(&format!("{{{name}}}"), value),
+                _ => text,
+            });
+        refusal!(
+            self.code,
+            "The formula goes wrong at character {position}. {what}",
+            position = position,
+            what = &*words
+        )
+    }
+
     /// An `invalid` refusal for a name that is not one of `known`, with the nearest that is. If it
     /// is no misspelling of any, a short list of them all helps more than a guess.
     pub fn unknown<'a>(what: &str, given: &str, known: impl IntoIterator<Item = &'a str>) -> Self {

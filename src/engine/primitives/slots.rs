@@ -57,6 +57,46 @@ pub trait Slot: Sized + ToSchema {
     fn parse<T: DeserializeOwned>(&self) -> Result<T, Refusal>;
 }
 
+/// A part that differs by game, in a schema that all games share. A slot there would give each game its own copy
+/// of that schema, under another name. So the document calls it any object, and the reader holds it to the slot.
+macro_rules! shared_slots {
+    ($($(#[$doc:meta])* $name:ident $slot:ident,)*) => {
+        /// The slot to which a schema of this name is held.
+        pub fn slot_behind(schema: &str) -> Option<&'static str> {
+            match schema {
+                $(stringify!($name) => Some(stringify!($slot)),)*
+                _ => None,
+            }
+        }
+
+        $(
+            $(#[$doc])*
+            #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+            #[schema(value_type = std::collections::BTreeMap<String, Value>)]
+            pub struct $name(Json);
+
+            impl Slot for $name {
+                const PART: &str = $slot::PART;
+
+                fn of(value: &impl Serialize) -> Self {
+                    Self(Json::Parsed(serde_json::to_value(value).unwrap_or_default().into()))
+                }
+
+                fn parse<T: DeserializeOwned>(&self) -> Result<T, Refusal> {
+                    self.0.parse()
+                }
+            }
+        )*
+    };
+}
+
+shared_slots! {
+    /// A place on the map, written as this game writes a combatant's `position`.
+    AnyPosition GamePosition,
+    /// A character's numbers and gear, written as this game writes a combatant's `sheet`.
+    AnySheet GameSheet,
+}
+
 macro_rules! slots {
     ($($(#[$doc:meta])* $name:ident $part:literal,)*) => {
         /// Whether a schema of this name is a slot.

@@ -13,6 +13,15 @@ use crate::engine::{
     ruleset::Ruleset,
 };
 impl<R: Ruleset> Cx<'_, R> {
+    /// Gives a dose of a condition as an attack or an effect does, which is not to someone immune.
+    pub fn inflict(&mut self, id: &Id, dose: Condition) {
+        if self.get(id).is_some_and(|bearer| self.state().is_immune(bearer, &dose.name)) {
+            self.core(CoreEvent::ConditionResisted { combatant: id.clone(), condition: dose.name });
+        } else {
+            self.add_condition(id, dose);
+        }
+    }
+
     /// Gives a dose of a condition. Of this dose and one that the bearer has already, the stronger
     /// stands, for as long as the longer would have lasted.
     pub fn add_condition(&mut self, id: &Id, dose: Condition) {
@@ -138,7 +147,7 @@ impl<R: Ruleset> Cx<'_, R> {
     pub(super) fn retime_durations(&mut self) {
         let state = self.state();
         let is_out = |one: &&Combatant<R>| {
-            !R::takes_turns(one) && state.progress.current.as_ref() != Some(&one.id)
+            !one.takes_turns() && state.progress.current.as_ref() != Some(&one.id)
         };
         let out: BTreeMap<_, _> =
             state.combatants().filter(is_out).map(|one| (&one.id, one)).collect();
@@ -146,15 +155,18 @@ impl<R: Ruleset> Cx<'_, R> {
             return;
         }
         let mut stranded = BTreeSet::new();
-        for bearer in state.combatants() {
-            for until in bearer.durations().filter(|until| until.at != Boundary::RoundEnd) {
-                if let Some(owner) = out.get(until.of.as_ref().unwrap_or(&bearer.id)) {
-                    stranded.insert((
-                        owner.id.clone(),
-                        until.count,
-                        R::rounds_until_turn(state, owner, until.count),
-                    ));
-                }
+        let borne = state
+            .combatants()
+            .flat_map(|bearer| bearer.durations().map(|until| (until, Some(&bearer.id))));
+        let laid = state.zones.iter().filter_map(|zone| Some((zone.until.as_ref()?, None)));
+        for (until, bearer) in borne.chain(laid).filter(|(until, _)| until.at != Boundary::RoundEnd)
+        {
+            if let Some(owner) = until.of.as_ref().or(bearer).and_then(|id| out.get(id)) {
+                stranded.insert((
+                    owner.id.clone(),
+                    until.count,
+                    R::rounds_until_turn(state, owner, until.count),
+                ));
             }
         }
         for (owner, count, rounds) in stranded {

@@ -2,10 +2,11 @@
 
 use crate::engine::{
     model::{
-        Agent, Closed, Combatant, CoreEvent, Event, Fight, HowClosed, Pending, Pool, PromptKey,
-        StackItem, State, Task, Trigger, Verdict, Wait,
+        Agent, Closed, Combatant, CoreEvent, Event, Fight, HowClosed, Moment, Pending, Pool,
+        PromptKey, StackItem, State, Task, Trigger, Verdict, Wait,
     },
     primitives::{Condition, Effort, Id, Limits, Modifier, Name, Refusal, Roll, Seed, json_length},
+    rules::Happening,
     ruleset::Ruleset,
 };
 
@@ -63,6 +64,10 @@ impl<'a, R: Ruleset> Cx<'a, R> {
         }
     }
 
+    pub fn effort(&self) -> Effort<'a> {
+        self.effort
+    }
+
     pub fn state(&self) -> &State<R> {
         &self.fight.state
     }
@@ -77,8 +82,18 @@ impl<'a, R: Ruleset> Cx<'a, R> {
     }
 
     pub(in crate::engine) fn core(&mut self, event: CoreEvent) {
-        self.note_moment(&event);
+        self.note_event(&event);
+        let is_standing = |cx: &Self, id: &Id| cx.state().get(id).is_some_and(R::is_standing);
+        let may_fall = match &event {
+            CoreEvent::PoolChanged { combatant, value: 0, .. }
+            | CoreEvent::ConditionSet { combatant, .. } => Some(combatant),
+            _ => None,
+        };
+        let may_fall = may_fall.filter(|id| is_standing(self, id)).cloned();
         self.record(Event::Core(event));
+        if let Some(fallen) = may_fall.filter(|id| !is_standing(self, id)) {
+            self.note(Moment::new(Happening::Fell, Some(&fallen), None));
+        }
     }
 
     pub(in crate::engine) fn record(&mut self, event: Event<R>) {
@@ -270,7 +285,7 @@ impl<'a, R: Ruleset> Cx<'a, R> {
         self.begin(Task::Game(frame), None);
     }
 
-    pub(super) fn begin(&mut self, task: Task<R>, trigger: Option<Trigger>) {
+    pub(in crate::engine) fn begin(&mut self, task: Task<R>, trigger: Option<Trigger>) {
         let root = self.fight.pending.stack.len();
         // A shallow stack is small whatever it holds.
         if root >= Effort::SHALLOW_STACK && self.is_stored {

@@ -39,7 +39,20 @@ impl<R: Ruleset> Cx<'_, R> {
         kind: Option<Name>,
         by: Agent,
     ) {
-        let Plan { cost, targets, roll, attack, ends_turn, frame, name, description, .. } = plan;
+        let Plan {
+            cost,
+            targets,
+            roll,
+            attack,
+            ends_turn,
+            frame,
+            name,
+            description,
+            catch,
+            using,
+            effects,
+            ..
+        } = plan;
         let action = name.unwrap_or_else(|| "action".into());
         if attack && self.state().table_settings().reveal_on_attack {
             self.set_hidden(actor, false);
@@ -49,8 +62,9 @@ impl<R: Ruleset> Cx<'_, R> {
         self.core(CoreEvent::Declared {
             actor: Some(actor.clone()),
             action,
-            targets,
+            targets: catch.map_or(targets, |catch| catch.ids),
             cost: cost.clone(),
+            using,
             kind,
             description,
             by,
@@ -61,8 +75,8 @@ impl<R: Ruleset> Cx<'_, R> {
         if ends_turn {
             self.end_turn_afterwards(actor);
         }
-        if let Some(frame) = frame {
-            self.begin(Task::Game(frame), Some(trigger));
+        if let Some(task) = effects.map(Task::House).or(frame.map(Task::Game)) {
+            self.begin(task, Some(trigger));
         }
         let Some(faces) = faces else { return };
         // An answer with no frame of its own is rolled by the frame that asked.

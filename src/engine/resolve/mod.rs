@@ -2,15 +2,18 @@
 
 mod conditions;
 mod context;
+mod damage;
 mod declare;
 mod effects;
+mod leaving;
 mod naming;
 mod rolls;
 mod run;
 mod standing_orders;
+mod summons;
 mod triggers;
 mod turns;
 mod windows;
+mod zones;
 
 pub use context::Cx;
-pub use effects::EFFECT_TOPIC;

@@ -35,8 +35,12 @@ impl<R: Ruleset> State<R> {
 
     /// The id of the combatant that has this alias, unless it is an id itself.
     pub fn unaliased<'a>(&'a self, id: &'a Id) -> &'a Id {
-        let aliased = self.combatants().find(|one| one.profile.alias.as_ref() == Some(id));
-        aliased.filter(|_| !self.used_ids.contains(id)).map_or(id, |one| &one.id)
+        if self.used_ids.contains(id) {
+            return id;
+        }
+        self.combatants()
+            .find(|one| one.profile.alias.as_ref() == Some(id))
+            .map_or(id, |one| &one.id)
     }
 
     /// An id that says neither what a hidden newcomer is, nor how many came before it.
@@ -54,8 +58,11 @@ impl<R: Ruleset> State<R> {
     }
 
     fn shows_copy_named(&self, name: &Label) -> bool {
-        self.combatants()
-            .any(|one| !one.profile.hidden && one.profile.character.is_some() && one.name == *name)
+        self.combatants().any(|one| {
+            !one.profile.hidden
+                && (one.profile.character.is_some() || one.profile.creature.is_some())
+                && one.name == *name
+        })
     }
 }
 

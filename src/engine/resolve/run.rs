@@ -33,7 +33,7 @@ impl<R: Ruleset> Cx<'_, R> {
             return true;
         }
         let Some(depth) = top.filter(|_| running) else { return self.advance() };
-        if self.resolve_held(depth) {
+        if self.resolve_held(depth) || self.open_after_forced(depth) {
             return true;
         }
         let Some(input) = self.collect_input(depth) else { return false };
@@ -51,11 +51,22 @@ impl<R: Ruleset> Cx<'_, R> {
         true
     }
 
+    /// Opens a window that has waited for forced rules, and says whether there was one.
+    fn open_after_forced(&mut self, depth: usize) -> bool {
+        let Some(Wait::Opening(window)) =
+            self.fight.pending.stack.get(depth).map(|item| &item.wait)
+        else {
+            return false;
+        };
+        self.open_window(depth, window.clone());
+        true
+    }
+
     /// What the stack item at `depth` was waiting for, unless someone has yet to give it.
     fn collect_input(&mut self, depth: usize) -> Option<Input> {
         let wait = &mut self.pending().stack.get_mut(depth)?.wait;
         let waiting = match wait {
-            Wait::Nothing | Wait::Ruled { .. } => false,
+            Wait::Nothing | Wait::Ruled { .. } | Wait::Opening(_) | Wait::Landing(_) => false,
             Wait::Dice(throws) => throws.iter().any(|throw| matches!(throw, Throw::Asked(..))),
             Wait::Answers { offers, .. } => !offers.is_empty(),
             Wait::Ruling { .. } => true,
@@ -67,7 +78,8 @@ impl<R: Ruleset> Cx<'_, R> {
             Wait::Dice(throws) => Input::Rolled(self.finish_throws(throws)),
             Wait::Answers { taken, .. } => Input::Closed(taken),
             Wait::Ruled { choice, amount } => Input::Ruled { choice, amount },
-            Wait::Nothing | Wait::Ruling { .. } => Input::Go,
+            Wait::Landing(hit) => Input::Landing(hit.amount),
+            Wait::Nothing | Wait::Ruling { .. } | Wait::Opening(_) => Input::Go,
         })
     }
 
@@ -75,11 +87,27 @@ impl<R: Ruleset> Cx<'_, R> {
         match next {
             Next::Go => {}
             Next::Call(frame) => self.call(depth, Task::Game(frame)),
-            Next::Effects(pending_effects) => {
-                self.call(depth, Task::House(HouseFrame::Effects(pending_effects)))
+            Next::Effects(effects) => {
+                // Of several targets, a ruling or a departure then concerns this one alone.
+                let own = effects
+                    .trigger()
+                    .filter(|_| effects.target.as_ref().is_some_and(|id| self.get(id).is_some()));
+                let own = own.filter(|own| self.get(&own.actor).is_some());
+                self.call(depth, Task::House(HouseFrame::Effects(effects)));
+                if let Some((item, own)) = self.pending().stack.last_mut().zip(own) {
+                    item.trigger = Some(own);
+                }
             }
+            Next::Save(save) => self.call(depth, Task::House(HouseFrame::Save(save))),
+            Next::Hit(hit) => self.meet_hit(depth, hit),
             Next::Roll(requests) => self.ask_dice(depth, requests),
-            Next::Ask(window) => self.open_window(depth, window),
+            Next::Ask(window) => match self.fight.forced_by(depth, &window, self.effort) {
+                forced if forced.is_empty() => self.open_window(depth, window),
+                forced => {
+                    self.set_wait(depth, Wait::Opening(window));
+                    self.call(depth, Task::House(HouseFrame::Forced(forced)));
+                }
+            },
             Next::Rule(question) => {
                 let key = self.new_prompt();
                 self.set_wait(depth, Wait::Ruling { key, question });

@@ -2,7 +2,7 @@
 
 use super::context::Cx;
 use crate::engine::{
-    model::{Combatant, CoreEvent, HouseFrame, State, Status, Task},
+    model::{Combatant, CoreEvent, HouseFrame, NOBODY, State, Status, Task},
     primitives::{Boundary, Id, Side, Until},
     ruleset::{Ruleset, TurnStyle},
 };
@@ -32,6 +32,7 @@ impl<R: Ruleset> Cx<'_, R> {
         if self.state().progress.current.as_ref() == Some(id) {
             self.expire(Boundary::TurnEnd, Some(id));
             R::turn_ending(self, id);
+            self.pending().free_rules_used.clear();
             self.core(CoreEvent::TurnEnded { combatant: id.clone() });
         }
     }
@@ -98,7 +99,17 @@ impl<R: Ruleset> Cx<'_, R> {
             let over = |until: &Option<Until>| until.as_ref().is_some_and(|u| is_due(u, &bearer));
             self.end_conditions(&bearer, "expired", |condition| over(&condition.until));
             self.end_modifiers(&bearer, |modifier| over(&modifier.until));
+            if self
+                .get(&bearer)
+                .and_then(|one| one.summons.as_ref())
+                .is_some_and(|summons| over(&summons.until))
+            {
+                self.begin(Task::House(HouseFrame::Dismiss(bearer)), None);
+            }
         }
+        self.end_zones(|zone| {
+            zone.until.as_ref().is_some_and(|until| is_due(until, &NOBODY.into()))
+        });
     }
 
     /// Moves the fight on by one stage, and says whether there was one to take.
@@ -116,8 +127,8 @@ impl<R: Ruleset> Cx<'_, R> {
         let decided = fallen
             && self.state().table_settings().end_when_side_falls
             && !self.fight.pending.past_verdict;
-        if decided || !self.state().combatants().any(R::takes_turns) {
-            self.end_fight();
+        if decided || !self.state().combatants().any(Combatant::takes_turns) {
+            self.end_fight(None);
             return false;
         }
         self.retime_durations();
@@ -127,14 +138,14 @@ impl<R: Ruleset> Cx<'_, R> {
     fn advance_turn(&mut self) -> bool {
         let state = self.state();
         if let Some(current) = state.progress.current.as_ref().and_then(|id| state.get(id)) {
-            let over = !R::takes_turns(current) || R::turn_is_over(state, current);
+            let over = !current.takes_turns() || R::turn_is_over(state, current);
             if over {
                 self.end_turn(&current.id.clone());
             }
             return over;
         }
         let waiting = state.progress.order.iter().filter(|id| state.progress.to_act.contains(*id));
-        let Some(next) = waiting.filter_map(|id| state.get(id)).find(|c| R::takes_turns(c)) else {
+        let Some(next) = waiting.filter_map(|id| state.get(id)).find(|c| c.takes_turns()) else {
             R::next_round(self);
             return true;
         };
@@ -153,24 +164,26 @@ impl<R: Ruleset> Cx<'_, R> {
         true
     }
 
-    pub(in crate::engine) fn end_fight(&mut self) {
+    pub(in crate::engine) fn end_fight(&mut self, verdict: Option<Side>) {
         let state = self.state();
         let won = |side: &Side| {
             state.has_standing(*side)
                 && state.progress.sides.contains(&side.other())
                 && !state.has_standing(side.other())
         };
-        let winner = [Side::Heroes, Side::Foes].into_iter().find(won);
+        let winner = verdict.or_else(|| Side::RIVALS.into_iter().find(won));
         self.core(CoreEvent::Ended { winner });
     }
 }
 
 impl<R: Ruleset> State<R> {
     fn has_standing(&self, side: Side) -> bool {
-        self.combatants().any(|combatant| combatant.side == side && R::is_standing(combatant))
+        self.combatants().any(|combatant| combatant.side == side && combatant.is_standing())
     }
 
     pub(in crate::engine) fn has_fallen_side(&self) -> bool {
-        self.progress.sides.iter().any(|side| !self.has_standing(*side))
+        Side::RIVALS
+            .into_iter()
+            .any(|side| self.progress.sides.contains(&side) && !self.has_standing(side))
     }
 }

@@ -176,7 +176,7 @@ impl<R: Ruleset> Cx<'_, R> {
             taken.push(Taken { actor: actor.clone(), action: action.name() });
         }
         self.declare(actor, plan, faces.as_deref(), Some(window.kind.clone()), by);
-        if let Action::Game(action) = action {
+        if let Action::Game(action, _) = action {
             self.with_task(depth, |task, cx| {
                 if let Task::Game(frame) = task {
                     R::answered(frame, actor, &action, cx);

@@ -4,11 +4,14 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::effect::Effect;
-use crate::engine::primitives::{Cost, Label, Modifier, Name, Side};
+use super::{action::CustomAction, passive::Passive, resistance::Resistance};
+use crate::engine::{
+    effects::Effect,
+    primitives::{AnySheet, Formula, Label, Modifier, Name, Part, Variable},
+};
 
-/// What a table adds to the game. In the settings it holds for everyone; on a sheet its actions and
-/// pools are that character's alone.
+/// What a table adds to the game. In the settings it holds for everyone; on a sheet all but its
+/// conditions and creatures are that character's alone.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct HouseRules {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -20,6 +23,16 @@ pub struct HouseRules {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schema(max_items = 20)]
     pub pools: Vec<CustomPool>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schema(max_items = 100)]
+    pub passives: Vec<Passive>,
+    /// By kind of damage, or by condition. `any` stands for all damage.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub resistances: IndexMap<Name, Resistance>,
+    /// What its rules can summon, beside the catalog's `bestiary`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schema(max_items = 20)]
+    pub creatures: Vec<Creature>,
 }
 
 impl HouseRules {
@@ -28,132 +41,18 @@ impl HouseRules {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.actions.is_empty() && self.conditions.is_empty() && self.pools.is_empty()
+        *self == Self::default()
     }
-}
-
-/// An action, or with a `trigger` a triggered ability. Submit it as `{"type": "custom", "id": …}`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct CustomAction {
-    pub id: Name,
-    /// What its button says. The default is made from the id.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schema(max_length = 200)]
-    pub name: Option<Label>,
-    #[serde(default, skip_serializing_if = "Cost::is_free")]
-    pub cost: Cost,
-    /// From the catalog's `traits`.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub traits: Vec<Name>,
-    /// The only side that has it. The default is both.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub side: Option<Side>,
-    /// Whom it is aimed at. The default is nobody.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub target: Option<Relation>,
-    /// How far away the target may be, in the game's own measure. The default is any distance.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schema(minimum = 0, maximum = 1000)]
-    pub range: Option<i32>,
-    /// A condition that the actor must have.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub requires: Option<Name>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub trigger: Option<CustomTrigger>,
-    /// With none, the outcome is `success`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub check: Option<HouseCheck>,
-    /// What follows each of the catalog's `outcomes`, and what follows `always`.
-    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
-    pub effects: IndexMap<Name, Vec<Effect>>,
-}
-
-/// A combatant, as seen by the owner of a rule. `ally` leaves the owner out; `friend` does not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Relation {
-    #[serde(rename = "self")]
-    Owner,
-    Ally,
-    Friend,
-    Enemy,
-    Anyone,
-}
-
-/// What offers a triggered ability.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-#[serde(tag = "type", rename_all = "snake_case")]
-pub enum CustomTrigger {
-    /// An action. The ability is offered beside the game's own of that `kind`.
-    Action {
-        kind: Timing,
-        /// Types of action, or ids of custom ones. The default is any.
-        #[serde(default, skip_serializing_if = "Vec::is_empty")]
-        actions: Vec<Name>,
-        /// Whose action. The default is `self` for a following action, and otherwise `enemy`.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        by: Option<Relation>,
-        /// Who must be its target. The default is `self` for a counter, and otherwise anyone or nobody.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        against: Option<Relation>,
-        /// How it must have come out; not for a reaction. The default is any way.
-        #[serde(default, skip_serializing_if = "Vec::is_empty")]
-        outcomes: Vec<Name>,
-    },
-    /// Something that happens to a combatant. The ability is offered as a reaction, just after.
-    Event {
-        event: Happening,
-        /// The pool or condition in question. The default is any.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        name: Option<Name>,
-        /// To whom. The default is `self`.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        to: Option<Relation>,
-    },
-    /// The GM's `fire` order.
-    Gm { signal: Name },
-    /// Nothing but another rule's `grant` effect.
-    Grant {},
-}
-
-/// What an `event` trigger can wait for. Paying a cost is not `pool_lost`.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::IntoStaticStr,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Happening {
-    TurnStarted,
-    TurnEnded,
-    PoolLost,
-    PoolGained,
-    ConditionGained,
-    ConditionEnded,
-}
-
-/// A roll, in the game's own terms. Each game's page in the manual lists the names that it takes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct HouseCheck {
-    /// What the actor rolls: a stat, a die, or an attribute and an ability.
-    #[schema(min_items = 1, max_items = 4)]
-    pub roll: Vec<Name>,
-    /// What the target resists with. Without it, the roll is against `difficulty`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub against: Option<Name>,
-    /// The default is the game's usual one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schema(minimum = 0, maximum = 1000)]
-    pub difficulty: Option<i32>,
-    /// Added to the result or, in a game of pools, to the number of dice.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schema(minimum = -100, maximum = 100)]
-    pub bonus: Option<i32>,
 }
 
 /// A condition of the table's own.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct CustomCondition {
     pub id: Name,
+    /// Words for people.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<String>, max_length = 2000)]
+    pub description: Option<Label>,
     /// What it does to its bearer's rolls.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schema(max_items = 20)]
@@ -164,24 +63,54 @@ pub struct CustomCondition {
     /// What happens to its bearer as each of its turns starts. The rank is the degree.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub each_turn: Vec<Effect>,
+    /// What it does to some of its bearer's rolls and actions.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schema(max_items = 20)]
+    pub passives: Vec<Passive>,
+    /// What its bearer resists: by kind of damage, or by condition.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub resistances: IndexMap<Name, Resistance>,
+    /// Whether it is saved back to a character. The default is to save it if it has no `until`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lasting: Option<bool>,
 }
 
 impl CustomCondition {
     /// A condition that does nothing.
     pub fn marker(id: &Name) -> Self {
-        Self { id: id.clone(), modifiers: Vec::new(), forbids: Vec::new(), each_turn: Vec::new() }
+        let (description, modifiers, forbids, each_turn, passives, resistances, lasting) =
+            Default::default();
+        Self {
+            id: id.clone(),
+            description,
+            modifiers,
+            forbids,
+            each_turn,
+            passives,
+            resistances,
+            lasting,
+        }
     }
 
     /// How much it does at a rank, for telling the stronger of two doses.
     pub fn potency(&self, rank: i32) -> i64 {
-        let modifiers = self.modifiers.iter().map(|modifier| i64::from(modifier.amount).abs());
-        let effects = self.each_turn.iter().map(|effect| match effect {
-            Effect::ChangePool { amount, per_degree, .. } => {
-                (i64::from(*amount) + i64::from(per_degree.unwrap_or(0)) * i64::from(rank)).abs()
-            }
-            _ => 1,
+        let size = |amount: i32, formula: Option<&Formula>| {
+            let read = |variable: &Variable| {
+                if variable.name == "rank" || variable.name == "degree" { rank } else { 1 }
+            };
+            let most = formula.map_or(0, |formula| {
+                formula.value(&read, &mut |dice| i32::from(dice.count) * i32::from(dice.sides))
+            });
+            (i64::from(amount) + i64::from(most)).abs()
+        };
+        let modifiers =
+            self.modifiers.iter().map(|modifier| size(modifier.amount, modifier.formula.as_ref()));
+        let effects = Effect::flatten(&self.each_turn).into_iter().map(|effect| match effect {
+            Effect::ChangePool(change) => size(change.fixed_part(rank), effect.formula()),
+            _ => size(0, effect.formula()).max(1),
         });
-        modifiers.chain(effects).chain(self.forbids.iter().map(|_| 1)).sum()
+        let others = self.forbids.len() + self.passives.len() + self.resistances.len();
+        modifiers.chain(effects).sum::<i64>() + others as i64
     }
 }
 
@@ -189,6 +118,10 @@ impl CustomCondition {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct CustomPool {
     pub id: Name,
+    /// Words for people.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<String>, max_length = 2000)]
+    pub description: Option<Label>,
     #[schema(minimum = 0)]
     pub max: i32,
     /// The default is `max`.
@@ -198,26 +131,41 @@ pub struct CustomPool {
     /// What comes back as each of its owner's turns starts.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub each_turn: Option<i32>,
+    /// When it goes back to how it starts. The default is never.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub refill: Option<Refill>,
 }
 
-/// When a triggered action resolves: before its trigger (`reaction`), straight after one's own
-/// action (`following`), or after another's (`counter`).
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    PartialOrd,
-    Eq,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    strum::IntoStaticStr,
-)]
+/// A pool that refills for each `fight` is never saved. One that refills on a `short_rest` does on a `long_rest` too.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Timing {
-    Reaction,
-    Following,
-    Counter,
+pub enum Refill {
+    Fight,
+    ShortRest,
+    LongRest,
+}
+
+/// A ready combatant, which can be added to a fight or summoned by its id.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Creature {
+    pub id: Name,
+    /// The default is made from the id.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<Label>,
+    /// Words for people.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<String>, max_length = 2000)]
+    pub description: Option<Label>,
+    pub sheet: AnySheet,
+}
+
+impl Creature {
+    /// A game's bestiary, from the JSON list that it is written as.
+    pub fn read_all(json: &str) -> Vec<Self> {
+        serde_json::from_str::<Part<Vec<Self>>>(json).unwrap_or_default().0
+    }
+
+    pub fn name(&self) -> Label {
+        self.name.clone().unwrap_or_else(|| self.id.title().as_str().into())
+    }
 }

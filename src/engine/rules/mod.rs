@@ -1,12 +1,18 @@
-//! House rules as data: the actions, abilities, conditions and pools that a table defines.
+//! House rules as data: the actions, passives, conditions and pools that a table defines.
 //!
-//! `validate` checks them when they are written, `judge` offers them, and `resolve` runs them.
+//! `validate` checks them when they are written, `judge` offers them, and `resolve` runs them. What they do is
+//! in [`effects`](super::effects).
 
+mod action;
 mod definition;
-mod effect;
+mod party;
+mod passive;
+mod resistance;
+mod trigger;
 
-pub use definition::{
-    CustomAction, CustomCondition, CustomPool, CustomTrigger, Happening, HouseCheck, HouseRules,
-    Relation, Timing,
-};
-pub use effect::{Effect, Lasting, Party};
+pub use action::{ALWAYS, CustomAction, HouseCheck, Relation};
+pub use definition::{Creature, CustomCondition, CustomPool, HouseRules, Refill};
+pub use party::{Lasting, Party};
+pub use passive::{DAMAGE, Filter, Passive, RANGE};
+pub use resistance::{ANY_DAMAGE, Resistance};
+pub use trigger::{CustomTrigger, Happening, Timing};

@@ -3,7 +3,10 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::engine::primitives::{Code, Cost, Name};
+use crate::engine::{
+    primitives::{Code, Cost, Name},
+    rules::Creature,
+};
 
 /// Everything that a game states as data.
 pub struct GameCatalog {
@@ -35,6 +38,20 @@ pub struct GameCatalog {
     pub outcomes: &'static [&'static str],
     /// What a modifier can change; the first is the default.
     pub modifier_targets: &'static [&'static str],
+    /// Those of them for which a higher number is worse.
+    pub lower_is_better: &'static [&'static str],
+    /// What else a passive can add to.
+    pub values: &'static [Topic],
+    /// What an action can bear, beside its name and its traits.
+    pub marks: &'static [Topic],
+    /// The numbers on every sheet that a formula can read.
+    pub stats: fn() -> Vec<Name>,
+    /// The ways in which damage can harm; the first is the default.
+    pub damage_forms: &'static [&'static str],
+    /// What a rule can make of a place.
+    pub terrains: &'static [&'static str],
+    /// Ready foes, weakest first.
+    pub bestiary: fn() -> &'static [Creature],
     /// Its refusals, beyond the common ones.
     pub codes: &'static [Code],
     /// The types of its events that only keep the books. Nobody is told them, and the spec omits them.
@@ -93,6 +110,9 @@ impl PromptInfo {
     }
 }
 
+/// The trait of an action that only a passive can teach.
+pub const LEARNED: &str = "learned";
+
 /// One action of a game.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct ActionInfo {
@@ -128,6 +148,9 @@ pub struct ConditionInfo {
     /// Whether it keeps its bearer from acting.
     #[serde(skip)]
     pub disables: bool,
+    /// Whether its bearer is the better for it.
+    #[serde(skip)]
+    pub helps: bool,
 }
 
 impl ConditionInfo {
@@ -141,6 +164,7 @@ impl ConditionInfo {
             bound: false,
             toward_source: false,
             disables: false,
+            helps: false,
         }
     }
 
@@ -162,6 +186,10 @@ impl ConditionInfo {
 
     pub const fn disables(self) -> Self {
         Self { disables: true, ..self }
+    }
+
+    pub const fn helps(self) -> Self {
+        Self { helps: true, ..self }
     }
 
     pub const fn private(self) -> Self {

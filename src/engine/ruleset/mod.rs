@@ -7,13 +7,16 @@
 mod autoplay;
 mod board;
 mod catalog;
+mod geometry;
 mod house_rules;
 mod turns;
 mod views;
 
 pub use autoplay::Autoplay;
 pub use board::{Board, NoBoard};
+pub use catalog::LEARNED;
 pub use catalog::{ActionInfo, ConditionInfo, GameCatalog, PromptInfo, RulesetInfo, Topic};
+pub use geometry::Geometry;
 pub use house_rules::HouseRuleHooks;
 pub use turns::{TurnStyle, Turns};
 pub use views::Views;
@@ -43,6 +46,7 @@ impl<T> Data for T where
 pub trait Ruleset:
     Turns
     + Board
+    + Geometry
     + HouseRuleHooks
     + Views
     + Autoplay
@@ -98,7 +102,7 @@ pub trait Ruleset:
         0
     }
 
-    /// Whether a combatant still counts for its side.
+    /// Whether a combatant has yet to fall.
     fn is_standing(combatant: &Combatant<Self>) -> bool;
 
     /// Folds one of its events. It runs no rule.

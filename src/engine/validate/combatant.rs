@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::rules::Vocabulary;
+use super::{effects::Setting, vocabulary::Vocabulary};
 use crate::engine::{
     model::{Combatant, Pool, Profile, State},
     primitives::{
@@ -76,7 +76,7 @@ impl<R: Ruleset> State<R> {
         let mut combatant = match old {
             Some(old) => Combatant { id, name, side, profile, sheet, conditions, ..old.clone() },
             None => {
-                let (pools, meanings, modifiers, position, game) = Default::default();
+                let (pools, meanings, modifiers, position, out, summons, game) = Default::default();
                 Combatant {
                     id,
                     name,
@@ -88,6 +88,8 @@ impl<R: Ruleset> State<R> {
                     meanings,
                     modifiers,
                     position,
+                    out,
+                    summons,
                     game,
                 }
             }
@@ -190,7 +192,8 @@ impl<R: Ruleset> State<R> {
     }
 
     pub(in crate::engine) fn validate_modifier(&self, modifier: &Modifier) -> Result<(), Refusal> {
-        Vocabulary::<R>::validate_modifier(modifier)?;
+        Vocabulary::of(self)
+            .validate_modifier(modifier, Setting { has_no_dice: true, ..Setting::default() })?;
         self.validate_reference(
             modifier.until.as_ref().and_then(|until| until.of.as_ref()),
             "/until/of",
@@ -216,4 +219,12 @@ pub struct StatedCombatant<R: Ruleset> {
     pub carried_pools: Vec<(Name, i32)>,
     pub conditions: Vec<Condition>,
     pub profile: Profile,
+}
+
+impl<R: Ruleset> StatedCombatant<R> {
+    /// One that is fresh, and stands nowhere in particular.
+    pub fn new(name: Label, side: Side, sheet: R::Sheet, profile: Profile) -> Self {
+        let (position, pools, carried_pools, conditions) = Default::default();
+        Self { name, side, sheet, position, pools, carried_pools, conditions, profile }
+    }
 }

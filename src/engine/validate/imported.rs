@@ -47,6 +47,11 @@ impl<R: Ruleset> Fight<R> {
             && progress.order.iter().collect::<BTreeSet<_>>() == ids;
         require(ordered, "the order of turns does not match the cast")?;
         state.must_have(progress.to_act.iter().chain(&progress.current))?;
+        require(!state.has_too_many_zones(), "it has too many zones")?;
+        state.must_have(state.zones.iter().flat_map(|zone| {
+            zone.source.iter().chain(zone.until.iter().flat_map(|until| &until.of))
+        }))?;
+        state.must_have(state.combatants().filter_map(Combatant::summoner))?;
         R::validate_state(state)?;
         self.validate_pending(limits)
     }
@@ -121,7 +126,11 @@ impl<R: Ruleset> State<R> {
                 }
                 self.must_have([&throw.request().by])
             }),
-            Wait::Nothing | Wait::Ruling { .. } | Wait::Ruled { .. } => Ok(()),
+            Wait::Nothing
+            | Wait::Ruling { .. }
+            | Wait::Ruled { .. }
+            | Wait::Opening(_)
+            | Wait::Landing(_) => Ok(()),
         }
     }
 }

@@ -1,60 +1,21 @@
-//! Refusing a house rule that names what the fight does not have.
+//! Refusing a house rule that names what the fight does not have, or could never work.
 
-use std::marker::PhantomData;
+use indexmap::IndexMap;
 
-use indexmap::IndexSet;
-
+use super::{
+    effects::{LARGEST_COPY, Setting},
+    vocabulary::{Vocabulary, each, field, never_unless, one_of, texts},
+};
 use crate::engine::{
-    model::{Combatant, HouseAction, IMPROVISE, State, is_common_type},
-    primitives::{Code, Cost, Modifier, Name, Refusal, pointer_token, refusal},
+    effects::Effect,
+    model::{Combatant, HouseAction, State, is_common_type},
+    primitives::{Code, Cost, Name, Refusal, Slot, json_length, pointer_token, refusal},
     rules::{
-        CustomAction, CustomCondition, CustomTrigger, Effect, Happening, HouseCheck, HouseRules,
-        Timing,
+        ALWAYS, Creature, CustomAction, CustomCondition, CustomTrigger, Happening, HouseCheck,
+        HouseRules, Relation, Resistance,
     },
     ruleset::Ruleset,
 };
-
-/// The names that a rule may use: the game's own, and all that the table and the sheets define.
-pub struct Vocabulary<R> {
-    pools: IndexSet<Name>,
-    conditions: IndexSet<Name>,
-    built_in: IndexSet<Name>,
-    custom: IndexSet<Name>,
-    game: PhantomData<R>,
-}
-
-/// Refuses a `name` that is not among the `known`.
-fn one_of<'a>(
-    what: &str,
-    name: &str,
-    known: impl Iterator<Item = &'a str> + Clone,
-) -> Result<(), Refusal> {
-    if known.clone().any(|known| known == name) {
-        Ok(())
-    } else {
-        Err(Refusal::unknown(what, name, known))
-    }
-}
-
-/// Validates each of `items`, which stand in a list at `path`.
-fn each<T>(
-    path: &str,
-    items: &[T],
-    validate: impl Fn(&T) -> Result<(), Refusal>,
-) -> Result<(), Refusal> {
-    let validate = |(index, item)| {
-        validate(item).map_err(|refusal: Refusal| refusal.at(format_args!("{path}/{index}")))
-    };
-    items.iter().enumerate().try_for_each(validate)
-}
-
-fn field(path: &str, verdict: Result<(), Refusal>) -> Result<(), Refusal> {
-    verdict.map_err(|refusal| refusal.at(path))
-}
-
-fn texts(names: &IndexSet<Name>) -> impl Iterator<Item = &str> + Clone {
-    names.iter().map(|name| &**name)
-}
 
 /// Refuses ids, of the rules in the list at `path`, that are ill-formed, repeated or `taken`.
 fn fresh_ids<'a>(
@@ -85,56 +46,12 @@ fn fresh_ids<'a>(
 }
 
 impl<R: Ruleset> Vocabulary<R> {
-    pub fn of(state: &State<R>) -> Self {
-        let mut vocabulary = Self {
-            pools: R::CATALOG.pools.iter().map(|pool| pool.name.into()).collect(),
-            conditions: R::CATALOG
-                .conditions
-                .iter()
-                .map(|condition| condition.name.into())
-                .collect(),
-            built_in: (R::CATALOG.actions)().into_iter().map(|action| action.kind).collect(),
-            custom: [IMPROVISE.into()].into(),
-            game: PhantomData,
-        };
-        for rules in state.all_house_rules() {
-            vocabulary.pools.extend(rules.pools.iter().map(|pool| pool.id.clone()));
-            vocabulary
-                .conditions
-                .extend(rules.conditions.iter().map(|condition| condition.id.clone()));
-            vocabulary.custom.extend(rules.actions.iter().map(|action| action.id.clone()));
-        }
-        vocabulary
-    }
-
-    pub(in crate::engine) fn condition(&self, name: &Name) -> Result<(), Refusal> {
-        if self.conditions.contains(name) {
-            return Ok(());
-        }
-        Err(Refusal::unknown("condition", name, texts(&self.conditions)))
-    }
-
-    fn pool(&self, name: &Name) -> Result<(), Refusal> {
-        if self.pools.contains(name) {
-            return Ok(());
-        }
-        Err(Refusal::unknown("pool", name, texts(&self.pools)))
-    }
-
-    fn action(&self, name: &Name) -> Result<(), Refusal> {
-        if self.built_in.contains(name) || self.custom.contains(name) {
-            return Ok(());
-        }
-        Err(Refusal::unknown("action", name, texts(&self.built_in).chain(texts(&self.custom))))
-    }
-
     pub(in crate::engine) fn validate_table(&self, state: &State<R>) -> Result<(), Refusal> {
         field("/settings/house_rules", self.validate_rules(&state.table_settings().house_rules))
     }
 
     pub(super) fn validate_rules(&self, rules: &HouseRules) -> Result<(), Refusal> {
-        let reserved =
-            |id: &str| texts(&self.built_in).any(|name| name == id) || is_common_type(id);
+        let reserved = |id: &str| self.built_in.contains(id) || is_common_type(id);
         fresh_ids("/actions", rules.actions.iter().map(|rule| &rule.id), reserved)?;
         fresh_ids("/conditions", rules.conditions.iter().map(|rule| &rule.id), |id| {
             R::CATALOG.conditions.iter().any(|c| c.name == id)
@@ -142,14 +59,23 @@ impl<R: Ruleset> Vocabulary<R> {
         fresh_ids("/pools", rules.pools.iter().map(|rule| &rule.id), |id| {
             R::CATALOG.pools.iter().any(|pool| pool.name == id)
         })?;
+        fresh_ids("/passives", rules.passives.iter().map(|rule| &rule.id), |_| false)?;
+        fresh_ids("/creatures", rules.creatures.iter().map(|rule| &rule.id), |_| false)?;
         each("/pools", &rules.pools, |pool| match pool.start {
             Some(start) if start > pool.max => {
                 Err(refusal!(Code::INVALID, "A pool cannot start above its `max`.").at("/start"))
             }
             _ => Ok(()),
         })?;
-        each("/actions", &rules.actions, |rule| self.validate_action(rule))?;
-        each("/conditions", &rules.conditions, |rule| self.validate_condition(rule))
+        each("/actions", &rules.actions, |rule| {
+            self.validate_action(rule).and_then(|()| validate_workable(rule, rules))
+        })?;
+        each("/conditions", &rules.conditions, |rule| self.validate_condition(rule))?;
+        each("/passives", &rules.passives, |rule| self.validate_passive(rule, false))?;
+        each("/creatures", &rules.creatures, |creature| {
+            field("/sheet", self.validate_creature(creature))
+        })?;
+        self.validate_resistances(&rules.resistances)
     }
 
     fn validate_action(&self, rule: &CustomAction) -> Result<(), Refusal> {
@@ -165,14 +91,22 @@ impl<R: Ruleset> Vocabulary<R> {
             "/trigger",
             rule.trigger.iter().try_for_each(|trigger| self.validate_trigger(trigger)),
         )?;
-        rule.effects.iter().try_for_each(|(outcome, effects)| {
-            let known =
-                one_of("outcome", outcome, R::CATALOG.outcomes.iter().copied().chain(["always"]));
-            field(
-                &format!("/effects/{}", pointer_token(outcome)),
-                known.and_then(|()| self.validate_effects(effects)),
-            )
-        })
+        let setting = Setting {
+            has_target: rule.target.is_some(),
+            has_area: rule.area.is_some(),
+            has_rank: rule.requires.is_some(),
+            has_trigger: rule.trigger.is_some(),
+            has_pending_damage: matches!(
+                rule.trigger,
+                Some(CustomTrigger::Event { event: Happening::DamagePending, .. })
+            ),
+            ..Setting::default()
+        };
+        field(
+            "/times",
+            self.validate_formula(rule.times.as_ref(), Setting { has_no_dice: true, ..setting }),
+        )?;
+        self.validate_outcomes(&rule.effects, setting)
     }
 
     /// What custom and improvised actions both have.
@@ -183,10 +117,7 @@ impl<R: Ruleset> Vocabulary<R> {
         check: Option<&HouseCheck>,
         aimed: bool,
     ) -> Result<(), Refusal> {
-        for (pool, _) in cost.iter() {
-            field(&format!("/cost/{}", pointer_token(pool)), one_of("pool", pool, pools.clone()))?;
-        }
-        field("/cost", cost.validate())?;
+        field("/cost", Self::validate_cost(cost, pools))?;
         each("/traits", traits, |name| {
             one_of("trait", name, R::CATALOG.traits.iter().map(|topic| topic.name))
         })?;
@@ -195,6 +126,16 @@ impl<R: Ruleset> Vocabulary<R> {
                 .at("/check/against"));
         }
         field("/check", check.map_or(Ok(()), R::validate_check))
+    }
+
+    pub(super) fn validate_cost<'a>(
+        cost: &Cost,
+        pools: impl Iterator<Item = &'a str> + Clone,
+    ) -> Result<(), Refusal> {
+        for (pool, _) in cost.iter() {
+            field(&format!("/{}", pointer_token(pool)), one_of("pool", pool, pools.clone()))?;
+        }
+        cost.validate()
     }
 
     pub(in crate::engine) fn validate_improvised(
@@ -215,67 +156,44 @@ impl<R: Ruleset> Vocabulary<R> {
         )
     }
 
-    fn validate_trigger(&self, trigger: &CustomTrigger) -> Result<(), Refusal> {
-        match trigger {
-            CustomTrigger::Action { kind: Timing::Reaction, outcomes, .. }
-                if !outcomes.is_empty() =>
-            {
-                Err(refusal!(Code::INVALID, "A reaction comes before its trigger has an outcome.")
-                    .at("/outcomes"))
-            }
-            CustomTrigger::Action { actions, outcomes, .. } => {
-                each("/actions", actions, |name| self.action(name))?;
-                each("/outcomes", outcomes, |name| {
-                    one_of("outcome", name, R::CATALOG.outcomes.iter().copied())
-                })
-            }
-            CustomTrigger::Event { event, name: Some(name), .. } => field(
-                "/name",
-                match event {
-                    Happening::PoolLost | Happening::PoolGained => self.pool(name),
-                    Happening::ConditionGained | Happening::ConditionEnded => self.condition(name),
-                    Happening::TurnStarted | Happening::TurnEnded => {
-                        Err(refusal!(Code::INVALID, "A turn has no `name`."))
-                    }
-                },
-            ),
-            CustomTrigger::Event { .. } | CustomTrigger::Gm { .. } | CustomTrigger::Grant {} => {
-                Ok(())
-            }
-        }
-    }
-
     fn validate_condition(&self, rule: &CustomCondition) -> Result<(), Refusal> {
-        each("/modifiers", &rule.modifiers, Self::validate_modifier)?;
+        let setting = Setting { has_rank: true, ..Setting::default() };
+        each("/modifiers", &rule.modifiers, |modifier| {
+            self.validate_modifier(modifier, Setting { has_no_dice: true, ..setting })
+        })?;
         each("/forbids", &rule.forbids, |name| self.action(name))?;
-        field("/each_turn", self.validate_effects(&rule.each_turn))
+        field("/each_turn", self.validate_effects(&rule.each_turn, setting))?;
+        each("/passives", &rule.passives, |passive| self.validate_passive(passive, true))?;
+        self.validate_resistances(&rule.resistances)
     }
 
-    pub(in crate::engine) fn validate_effects(&self, effects: &[Effect]) -> Result<(), Refusal> {
-        Refusal::within("effects in one list", effects.len(), 50)?;
-        each("", effects, |effect| match effect {
-            Effect::ChangePool { pool, .. } => field("/pool", self.pool(pool)),
-            Effect::AddCondition { condition, .. } | Effect::ClearCondition { condition, .. } => {
-                field("/condition", self.condition(condition))
-            }
-            Effect::AddModifier { modifier, .. } => {
-                field("/modifier", Self::validate_modifier(modifier))
-            }
-            Effect::Grant { actions, .. } => each("/actions", actions, |name| self.action(name)),
-            Effect::AskGm { .. } => Ok(()),
+    /// A kind of damage is any name, so a key can be known for a condition but never for a mistake.
+    fn validate_resistances(
+        &self,
+        resistances: &IndexMap<Name, Resistance>,
+    ) -> Result<(), Refusal> {
+        resistances.iter().try_for_each(|(name, resistance)| {
+            let is_built_in = R::CATALOG.conditions.iter().any(|info| *name == info.name)
+                && !R::CATALOG.damage_forms.contains(&&**name);
+            let verdict = match resistance {
+                Resistance::Less(number) if !(-1000..=1000).contains(number) => {
+                    Err(refusal!(Code::INVALID, "A resistance is from -1000 to 1000."))
+                }
+                _ => never_unless(
+                    !is_built_in || *resistance == Resistance::IMMUNE,
+                    "a condition is kept off only by `immune`",
+                ),
+            };
+            field(&format!("/resistances/{}", pointer_token(name)), verdict)
         })
     }
 
-    pub(in crate::engine) fn validate_modifier(modifier: &Modifier) -> Result<(), Refusal> {
-        field(
-            "/to",
-            modifier.to.iter().try_for_each(|to| {
-                one_of("modifier target", to, R::CATALOG.modifier_targets.iter().copied())
-            }),
-        )?;
-        each("/rolls", &modifier.rolls, |roll| {
-            one_of("roll", roll, R::CATALOG.rolls.iter().copied())
-        })
+    fn validate_creature(&self, creature: &Creature) -> Result<(), Refusal> {
+        Refusal::within("bytes in a creature's sheet", json_length(&creature.sheet), LARGEST_COPY)?;
+        let (mut sheet, mut vocabulary) = (creature.sheet.parse()?, self.clone());
+        R::complete_sheet(&mut sheet, &self.config.settings.game)?;
+        vocabulary.learn_sheet(&sheet);
+        field("/house_rules", vocabulary.validate_rules(R::house_rules(&sheet)))
     }
 
     /// Players edit these, so the names on offer come from the owner's rules and no one else's.
@@ -296,4 +214,60 @@ impl<R: Ruleset> Vocabulary<R> {
             )
         })
     }
+}
+
+/// Refuses an action whose parts do not go together. `rules` are those that it is written among.
+fn validate_workable(rule: &CustomAction, rules: &HouseRules) -> Result<(), Refusal> {
+    let is_for_others = rule.target.is_some_and(|target| target != Relation::Owner);
+    field(
+        "/forced",
+        never_unless(!rule.forced || rule.trigger.is_some(), "a forced rule needs a `trigger`"),
+    )?;
+    field(
+        "/times",
+        never_unless(
+            rule.times.is_none() || !rule.forced,
+            "nobody is asked how much to pay for a forced rule",
+        ),
+    )?;
+    field(
+        "/max_targets",
+        never_unless(
+            rule.max_targets.is_none() || is_for_others,
+            "`target` must say who they can be",
+        ),
+    )?;
+    let effects = || rule.effects.values().flatten();
+    let catches_nobody =
+        rule.area.is_some() && rule.target.is_none() && effects().any(Effect::needs_target);
+    field("/target", never_unless(!catches_nobody, "`target` must say whom the area touches"))?;
+
+    for (outcome, effects) in
+        rule.effects.iter().filter(|(outcome, _)| *outcome != "success" && *outcome != ALWAYS)
+    {
+        let is_idle = rule.check.is_none() && !effects.iter().all(Effect::stands_anywhere);
+        field(
+            &format!("/effects/{}", pointer_token(outcome)),
+            never_unless(!is_idle, "an action with no `check` always succeeds"),
+        )?;
+    }
+    let max = |pool: &Name| rules.pools.iter().find(|own| own.id == *pool).map(|own| own.max);
+    if let Some(CustomTrigger::Event { name: Some(pool), below: Some(mark), .. }) = &rule.trigger {
+        let is_above = mark.constant().zip(max(pool)).is_some_and(|(mark, max)| mark > max);
+        field("/trigger/below", never_unless(!is_above, "the pool is never that high"))?;
+    }
+    let is_lenient = !rule.forced
+        && rule.area.is_none()
+        && rule.max_targets.is_none()
+        && effects().all(Effect::stands_anywhere);
+    for (pool, amount) in rule.cost.iter().filter(|_| !is_lenient) {
+        field(
+            &format!("/cost/{}", pointer_token(pool)),
+            never_unless(
+                max(pool).is_none_or(|max| amount <= max),
+                "the pool never holds that much",
+            ),
+        )?;
+    }
+    Ok(())
 }

@@ -35,7 +35,7 @@ impl<R: Ruleset> Sight<'_, R> {
             .then(|| Modifier { until: self.until(modifier.until.as_ref()), ..modifier.clone() })
     }
 
-    fn until(&self, until: Option<&Until>) -> Option<Until> {
+    pub fn until(&self, until: Option<&Until>) -> Option<Until> {
         until.filter(|until| until.of.as_ref().is_none_or(|id| self.sees(id))).cloned()
     }
 
@@ -63,8 +63,11 @@ impl<R: Ruleset> Sight<'_, R> {
             | TurnEnded { combatant }
             | Passed { combatant, .. }
             | AnswerHeld { combatant, .. }
-            | FacesDropped { combatant } => self.sees(combatant),
+            | FacesDropped { combatant }
+            | OutSet { combatant, .. }
+            | ConditionResisted { combatant, .. } => self.sees(combatant),
             Rolled { combatant, .. }
+            | DamageChanged { combatant, .. }
             | PoolChanged { combatant, .. }
             | ModifierEnded { combatant, .. } => self.knows_numbers(combatant),
             OrderSet { order } => {
@@ -80,12 +83,13 @@ impl<R: Ruleset> Sight<'_, R> {
                 ids.retain(|id| self.sees(id));
                 true
             }
-            Declared { actor, targets, cost, description, .. } => {
+            Declared { actor, targets, cost, description, using, .. } => {
                 if !actor.as_ref().is_some_and(|actor| self.knows_numbers(actor)) {
                     *cost = Cost::default();
                 }
                 (*actor, *targets) = (self.mask(actor.as_ref()), self.filter(&*targets));
                 description.take_if(|_| actor.is_none());
+                using.retain(|_| actor.is_some());
                 actor.is_some() || !targets.is_empty()
             }
             Resolved { target: Some(target), .. } if !self.sees(target) => false,

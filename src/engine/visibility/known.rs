@@ -27,7 +27,7 @@ impl<R: Ruleset> State<R> {
     pub(in crate::engine) fn known_to(&self, id: &Id) -> Cow<'_, Self> {
         match self.get(id) {
             Some(viewer) if !viewer.profile.hidden => {
-                self.without_hidden(|other| other.side == viewer.side)
+                self.without_hidden(|other| !other.is_enemy_of(viewer))
             }
             _ => Cow::Borrowed(self),
         }
@@ -54,9 +54,14 @@ impl<R: Ruleset> Fight<R> {
             state.progress.current.take_if(|id| *id == hidden.id);
         }
         for other in state.roster.iter_mut().filter(|other| !sight.seat.controls(&other.id)) {
-            let profile = Profile { hidden: other.profile.hidden, ..Profile::default() };
+            let profile = Profile {
+                hidden: other.profile.hidden,
+                has_secret_rules: !sight.is_privy_to(other),
+                ..Profile::default()
+            };
             Arc::make_mut(other).profile = Arc::new(profile);
         }
+        state.zones.retain(|zone| !zone.hidden || sight.seat.is_gm());
         for item in &mut pending.stack {
             let Wait::Answers { offers, .. } = &mut item.wait else { continue };
             for offer in offers.iter_mut().filter(|offer| !sight.seat.controls(&offer.actor)) {

@@ -10,6 +10,7 @@ use crate::{
         judge::{LegalAction, Variant},
         model::{Action, Asks, Combatant, CommonAction, OpenPrompt, PromptKey, Status},
         primitives::{Cost, Effort, Id, Name, Slot, no_such_combatant},
+        rules::{CustomAction, Passive},
         ruleset::Ruleset,
     },
     wire::{ActionOption, Choice, Options, Problem, Submission, Unavailable, one_line},
@@ -125,6 +126,10 @@ impl<R: Ruleset> Projection<'_, R> {
             cost: Cost::default(),
             submission: self.submission(open.actor(), &action, prompt),
             choices: IndexMap::new(),
+            description: None,
+            max_targets: None,
+            area: None,
+            caught: None,
         };
         let mut default = self.submission(open.actor(), &open.default_action(), prompt);
         let entitled =
@@ -191,7 +196,7 @@ impl<R: Ruleset> Projection<'_, R> {
         listed: LegalAction<R>,
     ) -> ActionOption {
         self.caller.effort.spend(Effort::OPTION);
-        let LegalAction { action, cost, targets, choices } = listed;
+        let LegalAction { action, cost, targets, caught, choices } = listed;
         let choices = choices.map(|(field, variants)| {
             (
                 field,
@@ -203,9 +208,20 @@ impl<R: Ruleset> Projection<'_, R> {
         });
         let others: Vec<_> = targets.into_iter().filter(|target| target != actor).collect();
         let name = one_line(self.label(actor, &action));
+        let rule = self.custom_action(actor, &action);
+        let said = self
+            .options_bought(actor, &action)
+            .map(|option| &option.description)
+            .chain(rule.map(|rule| &rule.description));
+        let said: Vec<_> = said.flatten().map(|words| &**words).collect();
+        self.caller.effort.spend(said.iter().map(|words| words.len()).sum());
         ActionOption {
             label: one_line(format!("{name}{}", self.on(&others))),
             name,
+            description: (!said.is_empty()).then(|| said.join(" ")),
+            max_targets: rule.and_then(|rule| rule.max_targets),
+            area: rule.and_then(|rule| rule.area),
+            caught: caught.map(|ids| self.sight.filter(&ids)),
             submission: self.submission(Some(actor), &action, prompt),
             cost,
             choices: choices.into_iter().filter(|(_, choices)| !choices.is_empty()).collect(),
@@ -214,29 +230,53 @@ impl<R: Ruleset> Projection<'_, R> {
 
     pub fn label(&self, actor: &Id, action: &Action<R>) -> String {
         let own = match action {
-            Action::Game(action) => R::label(action),
-            Action::Common(CommonAction::Custom { id, .. }) => {
-                self.sight.find(actor).and_then(|owner| {
-                    let rule =
-                        self.sight.state.custom_actions(owner).find(|rule| rule.id == *id)?;
-                    rule.name.as_ref().map(ToString::to_string)
-                })
-            }
-            _ => None,
+            Action::Game(action, _) => R::label(action),
+            _ => self
+                .custom_action(actor, action)
+                .and_then(|rule| rule.name.as_ref().map(ToString::to_string)),
         };
-        own.unwrap_or_else(|| action.name().title())
+        let mut label = own.unwrap_or_else(|| action.name().title());
+        if let Action::Common(CommonAction::Custom { paid: Some(paid @ 2..), .. }) = action {
+            label += &format!(" ×{paid}");
+        }
+        for option in self.options_bought(actor, action) {
+            label += &format!(
+                " {} {}",
+                if label.contains(" with ") { "and" } else { "with" },
+                option.title()
+            );
+        }
+        label
+    }
+
+    fn custom_action(&self, actor: &Id, action: &Action<R>) -> Option<&CustomAction> {
+        let Action::Common(CommonAction::Custom { id, .. }) = action else { return None };
+        self.sight.state.custom_action(self.sight.find(actor)?, id)
+    }
+
+    fn options_bought(&self, actor: &Id, action: &Action<R>) -> impl Iterator<Item = &Passive> {
+        action.using().iter().filter_map(|id| {
+            self.sight.state.passives(self.sight.find(actor)?).find(|rule| rule.id == *id)
+        })
     }
 
     fn choice(&self, field: &str, variant: Variant<R>, usual: &Cost) -> Option<Choice> {
         let value = serde_json::to_value(&variant.action).ok()?.get_mut(field)?.take();
         let own = match (&variant.action, &value) {
-            (Action::Game(action), Value::Object(_) | Value::Array(_)) => {
+            (Action::Game(action, _), Value::Object(_) | Value::Array(_)) => {
                 R::choice_label(action, &self.sight)
             }
             _ => None,
         };
+        let caught = variant.caught.map(|ids| self.sight.filter(&ids));
+        let catches = caught
+            .as_ref()
+            .filter(|ids| field == "at" && !ids.is_empty())
+            .map(|ids| format!(":{}", self.on(ids)))
+            .unwrap_or_default();
         Some(Choice {
-            label: one_line(own.unwrap_or_else(|| self.describe(&value))),
+            caught,
+            label: one_line(own.unwrap_or_else(|| self.describe(&value)) + &catches),
             value,
             cost: Some(variant.cost).filter(|cost| cost != usual),
             movement: variant.movement,

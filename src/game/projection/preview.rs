@@ -27,7 +27,14 @@ impl<R: Ruleset> Projection<'_, R> {
             Ok(accepted) => {
                 let figures = (detail != Detail::Verdict)
                     .then(|| self.figures(&submission, &accepted, detail));
-                Ok(Preview { legal: true, cost: accepted.cost(), ..figures.unwrap_or_default() })
+                Ok(Preview {
+                    legal: true,
+                    cost: accepted.cost(),
+                    caught: accepted
+                        .plan()
+                        .and_then(|plan| Some(self.sight.filter(&plan.catch.as_ref()?.ids))),
+                    ..figures.unwrap_or_default()
+                })
             }
             Err(refusal) if refusal.code == Code::FORBIDDEN => Err(self.problem(&refusal)),
             Err(refusal) => {

@@ -3,9 +3,9 @@
 use super::{Projection, options::Answers, time};
 use crate::{
     engine::{
+        effects::EFFECT_TOPIC,
         model::{Asks, OpenPrompt, Question, Trigger},
         primitives::{Die, Name},
-        resolve::EFFECT_TOPIC,
         ruleset::Ruleset,
     },
     wire::{Prompt, TriggerView, fill, one_line},

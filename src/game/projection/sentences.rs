@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Projection;
 use crate::{
     engine::{
-        model::{Agent, COST, CoreEvent, Event, RecordEvent, RecordSummary},
+        model::{Agent, COST, CoreEvent, Event, Out, RecordEvent, RecordSummary},
         primitives::{Cost, Id, Name, Roll, Side, Term},
         ruleset::Ruleset,
     },
@@ -65,12 +65,29 @@ impl<R: Ruleset> Projection<'_, R> {
             RecordEvent::MeaningSet { .. }
             | RecordEvent::DurationsRetimed { .. }
             | RecordEvent::Numbered { .. } => return None,
-            RecordEvent::Joined { combatant } => {
-                let text = format!(
-                    "{} joins the {}.",
-                    self.sight.find(&combatant.id)?.name,
-                    side(combatant.side)
+            RecordEvent::ZoneLaid { zone } => {
+                return self.zone_notice(
+                    zone.hidden,
+                    RecordSummary::ZoneLaid { zone: zone.id.clone() },
+                    &zone.id,
+                    "appears",
                 );
+            }
+            RecordEvent::ZoneEnded { id, hidden, .. } => {
+                return self.zone_notice(
+                    *hidden,
+                    RecordSummary::ZoneEnded { zone: id.clone() },
+                    id,
+                    "is gone",
+                );
+            }
+            RecordEvent::Joined { combatant } => {
+                let name = &self.sight.find(&combatant.id)?.name;
+                let text = match (combatant.summoner(), combatant.side) {
+                    (Some(by), _) => format!("{} summons {name}.", self.sight.name(by)),
+                    (None, Side::Neutral) => format!("{name} joins, on neither side."),
+                    (None, own) => format!("{name} joins the {}.", side(own)),
+                };
                 (RecordSummary::Joined { combatant: combatant.id.clone() }, text)
             }
             RecordEvent::Edited { combatant } => {
@@ -85,6 +102,16 @@ impl<R: Ruleset> Projection<'_, R> {
                 )
             }
         })
+    }
+
+    fn zone_notice(
+        &self,
+        hidden: bool,
+        notice: RecordSummary,
+        id: &Name,
+        what: &str,
+    ) -> Option<(RecordSummary, String)> {
+        (!hidden || self.sight.seat.is_gm()).then(|| (notice, format!("{} {what}.", id.title())))
     }
 
     /// ` on Kira and Tam`, or nothing.
@@ -114,7 +141,12 @@ impl<R: Ruleset> Projection<'_, R> {
             Left { combatant } => format!("{} leaves the fight.", name(combatant)),
             Hidden { combatant } => format!("{} is hidden from the players.", name(combatant)),
             Revealed { combatant } => format!("{} is revealed.", name(combatant)),
-            OrderSet { order } => format!("The order is {}.", self.names(order, ", ")),
+            OutSet { combatant, out } => {
+ let what = match out { Some(Out::Surrendered) => "surrenders", Some(Out::Fled) => "flees", None => "is back in the fight" };
+ format!("{} {what}.", name(combatant)) }
+DamageChanged { combatant, from, to, cause } => format!("The damage to {} goes from {from} to {to} ({}).", name(combatant), cause.words()),
+ConditionResisted { combatant, condition } => format!("{} is immune to {}.", name(combatant), condition.title()),
+OrderSet { order } => format!("The order is {}.", self.names(order, ", ")),
             RoundStarted { round, phase: Some(phase), .. } => {
                 format!("Round {round} begins ({}).", phase.words())
             }
@@ -125,7 +157,10 @@ impl<R: Ruleset> Projection<'_, R> {
                 format!("{} waits until later in the round.", name(combatant))
             }
             TurnEnded { combatant } => format!("{}'s turn ends.", name(combatant)),
-            Declared { actor, action, targets, cost, kind, description, by } => {
+            Declared { actor, action, targets, cost, kind: None, by: Agent::Rules, .. } => {
+ format!("{}'s {} is set off{}{}.", self.sight.name_of(actor.as_ref()), action.title(), self.on(targets), price(cost)) }
+Declared { actor, action, targets, cost, using, kind, description, by } => {
+let with = using.iter().enumerate().map(|(index, id)| format!(" {} {}", if index == 0 { "with" } else { "and" }, id.title())).collect::<String>();
                 let words =
                     description.iter().map(|words| format!(" (“{words}”)")).collect::<String>();
                 let kind = kind
@@ -134,7 +169,7 @@ impl<R: Ruleset> Projection<'_, R> {
                 let kind = kind.map(|kind| format!(" as {}", an(answer(kind)))).collect::<String>();
                 let (actor, on) = (self.sight.name_of(actor.as_ref()), self.on(targets));
                 format!(
-                    "{actor} uses {}{words}{on}{kind}{}{}.",
+                    "{actor} uses {}{with}{words}{on}{kind}{}{}.",
                     action.title(),
                     price(cost),
                     means(*by)
@@ -257,6 +292,7 @@ fn side(side: Side) -> &'static str {
     match side {
         Side::Heroes => "heroes",
         Side::Foes => "foes",
+        Side::Neutral => "neutrals",
     }
 }
 

@@ -7,13 +7,16 @@ use indexmap::IndexMap;
 use super::{Projection, time};
 use crate::{
     engine::{
-        model::{Combatant, Config, ConfigChange, Event, FoeNumbers, State, Status},
+        model::{Combatant, Config, ConfigChange, Event, FoeNumbers, State, Status, Zone},
         primitives::{Id, Name, Slot},
         ruleset::Ruleset,
         visibility::Sight,
     },
     game::{stated::configuration, version::Version, viewer::Viewer},
-    wire::{CombatantView, ConfigurationChanges, Entry, Health, PoolView, Situation, View, You},
+    wire::{
+        CombatantView, ConfigurationChanges, Entry, Health, PoolView, Situation, View, You,
+        ZoneView,
+    },
 };
 
 pub fn pools<R: Ruleset>(combatant: &Combatant<R>) -> IndexMap<Name, PoolView> {
@@ -117,6 +120,20 @@ impl<'a, R: Ruleset> Projection<'a, R> {
         changed.collect()
     }
 
+    fn zone(&self, zone: &Zone) -> Option<ZoneView> {
+        (!zone.hidden || self.sight.seat.is_gm()).then(|| ZoneView {
+            id: zone.id.clone(),
+            places: zone
+                .places
+                .iter()
+                .filter_map(|place| Some(Slot::of(&R::position_at(*place)?)))
+                .collect(),
+            source: self.sight.mask(zone.source.as_ref()),
+            until: self.sight.until(zone.until.as_ref()),
+            hidden: zone.hidden,
+        })
+    }
+
     fn situation(&self) -> Situation {
         let (state, pending) = (self.sight.state, &self.version.fight.pending);
         let progress = &state.progress;
@@ -143,13 +160,14 @@ impl<'a, R: Ruleset> Projection<'a, R> {
             resolving: pending.actions().filter_map(|trigger| self.trigger(trigger)).collect(),
             prompts,
             waiting_for_gm: running && !someone_can_act,
+            zones: state.zones.iter().filter_map(|zone| self.zone(zone)).collect(),
             game: Slot::of(&R::scene_view(state, &self.sight)),
         }
     }
 }
 
 fn is_to_act<R: Ruleset>(state: &State<R>, id: &Id) -> bool {
-    state.progress.to_act.contains(id) && state.get(id).is_some_and(R::takes_turns)
+    state.progress.to_act.contains(id) && state.get(id).is_some_and(Combatant::takes_turns)
 }
 
 fn shown<'a, R: Ruleset>(sight: &'a Sight<R>) -> impl Iterator<Item = &'a Combatant<R>> {
@@ -182,6 +200,8 @@ fn combatant<R: Ruleset>(combatant: &Combatant<R>, sight: &Sight<R>) -> Combatan
         hidden: profile.hidden,
         dice: profile.dice.unwrap_or(sight.state.config.dice),
         automatic: profile.automatic,
+        out: combatant.out,
+        summoner: sight.mask(combatant.summoner()),
         sheet: None,
         standing_orders: sight.seat.controls(id).then(|| profile.standing_orders.clone()),
         character: profile.character.clone().filter(|_| gm),

@@ -52,8 +52,12 @@ pub fn wound_penalty(combatant: &Combatant) -> i32 {
     last.and_then(|index| combatant.sheet.penalties().get(index)).copied().unwrap_or(0)
 }
 
-pub fn can_act(combatant: &Combatant) -> bool {
+pub fn is_standing(combatant: &Combatant) -> bool {
     combatant.value(HEALTH) > 0 && !combatant.has(INCAPACITATED) && !combatant.has(DEAD)
+}
+
+pub fn can_act(combatant: &Combatant) -> bool {
+    combatant.is_standing()
 }
 
 /// A condition that ends with the present round.

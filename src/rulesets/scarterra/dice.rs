@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Combatant, Cx, State, combatant::wound_penalty};
+use super::{Combatant, Cx, Scarterra, State, combatant::wound_penalty};
 use crate::engine::{
-    model::Input,
+    model::{Circumstances, Input},
     primitives::{Die, Id, Name, RollRequest, Term},
 };
 
@@ -54,13 +54,24 @@ impl Test {
     }
 
     /// Adds what counts at the moment of the roll: wounds, modifiers and the limits.
-    pub fn finish(&mut self, state: &State, roller: &Combatant) {
+    pub fn finish(&mut self, state: &State, roller: &Combatant, now: Circumstances<Scarterra>) {
+        for term in &mut self.pool {
+            let stats = [&*term.source];
+            let other = state.stand_in(roller, &now.rolling(&self.purpose, &stats), &term.source);
+            if let Some(other) = other.map(|other| roller.sheet.term(other)) {
+                *term = other;
+            }
+        }
+        let stats: Vec<_> = self.pool.iter().map(|term| &*term.source).collect();
+        let now = now.rolling(&self.purpose, &stats);
+        let [dice, difficulty, successes] =
+            ["dice", "difficulty", "successes"].map(|to| state.roll_terms(roller, &now, to));
         if !self.reflexive {
             add(&mut self.pool, "wounds", wound_penalty(roller));
         }
-        self.pool.extend(state.modifiers(roller, &self.purpose, "dice"));
-        self.difficulty.extend(state.modifiers(roller, &self.purpose, "difficulty"));
-        self.bonus.extend(state.modifiers(roller, &self.purpose, "successes"));
+        self.pool.extend(dice);
+        self.difficulty.extend(difficulty);
+        self.bonus.extend(successes);
         let (dice, difficulty) = (self.dice(), Term::sum(&self.difficulty));
         add(&mut self.pool, "limit", dice.min(MOST_DICE).saturating_sub(dice));
         add(&mut self.difficulty, "limit", difficulty.clamp(3, 9).saturating_sub(difficulty));
@@ -89,6 +100,16 @@ impl Test {
     pub fn tally(&self, faces: &[u8]) -> (i32, bool) {
         let values = faces.iter().map(|face| self.value(*face));
         (values.clone().sum(), values.into_iter().any(|value| value > 0))
+    }
+
+    /// As [`tally`](Self::tally), for sorting rolls. Of a whole roll, only its successes and whether it botched matter.
+    pub fn class(tally: (i32, bool), is_whole: bool) -> Vec<i32> {
+        let (net, any_hit) = tally;
+        if is_whole {
+            vec![net.max(0), (net < 0 && !any_hit).into()]
+        } else {
+            vec![net, any_hit.into()]
+        }
     }
 
     /// Reads and logs the dice that `by` threw. With none, the score is 0.

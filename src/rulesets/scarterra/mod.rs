@@ -7,6 +7,7 @@ mod action;
 mod catalog;
 mod combatant;
 mod dice;
+mod estimates;
 mod event;
 mod gear;
 mod judge;

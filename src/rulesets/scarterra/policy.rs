@@ -55,7 +55,7 @@ fn attack(check: &Check) -> Option<Action> {
     let arms = usable.filter(|arms| dice(arms) > 0).max_by_key(worth)?;
     let threat = if arms.is(Trait::Bow) { Threat::Missile } else { Threat::Weapon };
     let enemies =
-        check.state.combatants().filter(|other| other.is_enemy_of(check.actor) && can_act(other));
+        check.state.combatants().filter(|other| check.actor.is_hostile_to(other) && can_act(other));
     let target = &enemies.min_by_key(|enemy| toughness(check, enemy, &arms, threat))?.id;
     if arms.id != sheet.wielded() && !arms.is(Trait::Unarmed) {
         return first_allowed(check, [Part::Ready { weapon: arms.id.into() }.alone(None)]);

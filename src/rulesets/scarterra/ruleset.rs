@@ -4,22 +4,25 @@ use super::{
     Check, Combatant, Cx, Menu, Next, Plan, Scarterra, Sight, State,
     action::Action,
     catalog,
-    combatant::{Fighter, can_act},
+    combatant::{Fighter, is_standing},
+    dice::Test,
+    estimates,
     event::Event,
     gear::{self, Damage},
     judge, menu,
     names::{A, A_FORGONE, B, HEALTH, WILLPOWER},
     policy,
-    resolve::{self, Frame, Harm},
+    resolve::{self, Frame, Harm, saves},
     settings::Settings,
     sheet::Sheet,
     turns, view,
 };
 use crate::engine::{
-    model::{HouseAction, Input, Pool},
+    effects::SaveRoll,
+    model::{Deed, Hit, HouseAction, Input, Pool, Verdict},
     primitives::{Condition, Cost, Id, Name, Refusal, RollRequest},
     rules::{HouseCheck, HouseRules},
-    ruleset::{Autoplay, GameCatalog, HouseRuleHooks, NoBoard, Ruleset, Turns, Views},
+    ruleset::{Autoplay, GameCatalog, Geometry, HouseRuleHooks, NoBoard, Ruleset, Turns, Views},
 };
 
 impl Ruleset for Scarterra {
@@ -60,7 +63,7 @@ impl Ruleset for Scarterra {
     }
 
     fn is_standing(combatant: &Combatant) -> bool {
-        can_act(combatant)
+        is_standing(combatant)
     }
 
     fn reconcile(cx: &mut Cx) {
@@ -118,6 +121,8 @@ impl Turns for Scarterra {
 
 impl NoBoard for Scarterra {}
 
+impl Geometry for Scarterra {}
+
 impl HouseRuleHooks for Scarterra {
     fn house_rules(sheet: &Sheet) -> &HouseRules {
         &sheet.house_rules
@@ -138,6 +143,47 @@ impl HouseRuleHooks for Scarterra {
     fn harm(target: &Id, pool: &Name, amount: i32) -> Option<Frame> {
         let harm = || Harm::levels(target, Damage::Lethal, amount, "house_rule");
         (pool == HEALTH).then(|| Frame::Harm(harm()))
+    }
+
+    fn damage(hit: Hit) -> Option<Frame> {
+        Harm::of(hit).map(Frame::Harm)
+    }
+
+    fn stat(sheet: &Sheet, name: &str) -> Option<i32> {
+        (sheet.is_attribute(name) || sheet.abilities.contains_key(name))
+            .then(|| sheet.term(name).amount)
+    }
+
+    fn own_stats(sheet: &Sheet) -> Vec<Name> {
+        sheet.abilities.keys().chain(sheet.attributes.other.keys()).cloned().collect()
+    }
+
+    fn own_marks(sheet: &Sheet) -> Vec<Name> {
+        sheet
+            .carried()
+            .chain(gear::weapons::WEAPONS.iter().map(|arms| arms.id))
+            .map(Name::from)
+            .collect()
+    }
+
+    fn has_in_hand(sheet: &Sheet, mark: &str) -> bool {
+        sheet.wielded() == mark || mark == "shield" && sheet.shield.is_some()
+    }
+
+    fn deed(frame: &Frame) -> Option<&dyn Deed> {
+        match frame {
+            Frame::Sequence(sequence) => Some(sequence),
+            Frame::Act(act) => Some(&**act),
+            Frame::Harm(_) | Frame::Initiative(_) => None,
+        }
+    }
+
+    fn save_dice(state: &State, saver: &Combatant, save: &SaveRoll) -> Option<RollRequest> {
+        saves::test(state, save)?.request(&saver.id)
+    }
+
+    fn read_save(cx: &mut Cx, save: &SaveRoll, input: &Input) -> Option<Verdict> {
+        saves::read(cx, save, input)
     }
 }
 
@@ -187,5 +233,33 @@ impl Autoplay for Scarterra {
 
     fn roll_class(_: &State, frame: &Frame, roll: &RollRequest, faces: &[u8]) -> Vec<i32> {
         frame.roll_class(faces, faces.len() == roll.dice.len())
+    }
+
+    fn save_class(state: &State, save: &SaveRoll, roll: &RollRequest, faces: &[u8]) -> Vec<i32> {
+        saves::test(state, save)
+            .map(|test| Test::class(test.tally(faces), faces.len() == roll.dice.len()))
+            .unwrap_or_default()
+    }
+
+    fn usual_damage(state: &State, attacker: &Combatant) -> f64 {
+        estimates::usual_damage(state, attacker)
+    }
+
+    /// A B action is most often a defense, which is worth less than an attack.
+    fn attacks_forgone(cost: &Cost, _: &[Name]) -> f64 {
+        f64::from(cost.get(A)) + 0.4 * f64::from(cost.get(B))
+    }
+
+    fn chance(roller: &Combatant, check: &HouseCheck, target: Option<&Combatant>) -> f64 {
+        estimates::chance(roller, check, target)
+    }
+
+    fn likely_loss(
+        state: &State,
+        target: &Combatant,
+        form: &str,
+        amount: f64,
+    ) -> (&'static str, f64) {
+        (HEALTH, estimates::after_soak(state, target, form, amount))
     }
 }

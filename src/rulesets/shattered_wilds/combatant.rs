@@ -53,7 +53,7 @@ impl Combatant {
     }
 
     pub fn is_conscious(&self) -> bool {
-        !self.is_down() && !self.has(UNCONSCIOUS)
+        self.out.is_none() && !self.is_down() && !self.has(UNCONSCIOUS)
     }
 
     /// Those who are grappling it.

@@ -141,8 +141,13 @@ pub fn penalty(roller: &Combatant, condition: &str, amount: i32) -> Option<Term>
     roller.has(condition).then(|| Term::new(condition, amount))
 }
 
-/// What a sheet brings to one defense against an attack on `realm`.
-pub fn defense_terms(sheet: &Sheet, defense: Kind, realm: Stat) -> [(&'static str, i32); 3] {
+/// What a sheet brings to one defense against an attack on `realm`. `choose` may put another stat in place of its own.
+pub fn defense_terms(
+    sheet: &Sheet,
+    defense: Kind,
+    realm: Stat,
+    choose: impl FnOnce(Stat) -> Stat,
+) -> [(&'static str, i32); 3] {
     let (stat, bonus) = match defense {
         Kind::Dodge => (Stat::Evasiveness, 3),
         Kind::TakeCover => (Stat::Agility, 6),
@@ -150,6 +155,12 @@ pub fn defense_terms(sheet: &Sheet, defense: Kind, realm: Stat) -> [(&'static st
         Kind::ShieldBlock => (realm, sheet.shield().unwrap_or(0)),
         _ => (realm, 0),
     };
+    let stat = choose(stat);
     let armor = sheet.armor().filter(|_| realm == Stat::Body).map_or(0, |armor| armor.bonus.into());
+    let usual = sheet.modifier(stat) + armor;
+    let bonus = sheet
+        .stated(defense.id())
+        .filter(|_| realm == Stat::Body)
+        .map_or(bonus, |stated| stated - usual);
     [(stat.id(), sheet.modifier(stat)), (defense.id(), bonus), ("armor", armor)]
 }

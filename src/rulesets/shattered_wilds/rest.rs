@@ -10,7 +10,10 @@ use super::{
     sheet::Sheet,
 };
 use crate::{
-    engine::primitives::{Code, Condition, Refusal, Slot, refusal},
+    engine::{
+        primitives::{Code, Condition, Refusal, Slot, refusal},
+        rules::Refill,
+    },
     game,
     wire::{NewCharacter, PoolLevel},
 };
@@ -43,6 +46,7 @@ impl game::Rest for Rest {
 
     fn take(self, mut character: NewCharacter) -> Result<NewCharacter, Refusal> {
         self.allow(&character)?;
+        let sheet = character.sheet.parse::<Sheet>()?;
         // Rising from Incapacitated is tiring, however it comes about.
         let was_down = VITALS.iter().any(|pool| left(&character, pool) == Some(0))
             || rank(&character, INCAPACITATED) > 0;
@@ -56,9 +60,19 @@ impl game::Rest for Rest {
         if self.kind != Length::Skipped {
             character.conditions.clear();
             character.pools.retain(|pool, _| !VITALS.contains(&&**pool) && pool != AP);
+            let length =
+                if self.kind == Length::Long { Refill::LongRest } else { Refill::ShortRest };
+            for pool in sheet
+                .house_rules
+                .pools
+                .iter()
+                .filter(|pool| pool.refill.is_some_and(|refill| refill <= length))
+            {
+                character.pools.shift_remove(&pool.id);
+            }
         }
         if let Some(heroism) = left(&character, HEROISM).filter(|_| self.kind == Length::Long) {
-            let most = character.sheet.parse::<Sheet>()?.level.into();
+            let most = sheet.stated(HEROISM).unwrap_or(sheet.level.into());
             character.pools.insert(HEROISM.into(), PoolLevel::Value((heroism + 1).min(most)));
         }
         character.conditions.retain(|held| held.name != EXHAUSTION && held.name != POISONED);

@@ -2,9 +2,9 @@
 
 use super::{
     Check, Combatant, Cx, Menu, Next, Plan, ShatteredWilds, Sight, State,
-    action::Action,
+    action::{Action, Spend},
     catalog::{self, Kind},
-    combatant::{AP, DEAD, VP},
+    combatant::{AP, DEAD, VITALS, VP},
     dice,
     event::Event,
     fighter::{self, Fighter, PreparedTrigger, Scene},
@@ -18,7 +18,8 @@ use super::{
     view::{self, FighterView},
 };
 use crate::engine::{
-    model::{HouseAction, Input, Pool},
+    effects::SaveRoll,
+    model::{Deed, Hit, HouseAction, Input, Pool, Verdict},
     primitives::{Code, Condition, Cost, Id, Limits, Name, Refusal, RollRequest, refusal},
     rules::{HouseCheck, HouseRules},
     ruleset::{Autoplay, Board, GameCatalog, HouseRuleHooks, Ruleset, Turns, Views},
@@ -48,6 +49,7 @@ impl Ruleset for ShatteredWilds {
     }
 
     fn validate_state(state: &State) -> Result<(), Refusal> {
+        state.combatants().try_for_each(|creature| creature.sheet.validate_overrides())?;
         fighter::validate(state)
     }
 
@@ -176,6 +178,38 @@ impl HouseRuleHooks for ShatteredWilds {
     fn harm(target: &Id, pool: &Name, amount: i32) -> Option<Frame> {
         (pool == VP).then(|| Frame::Harm(Harm::new(target, pool, amount, "damage")))
     }
+
+    fn damage(hit: Hit) -> Option<Frame> {
+        Some(Frame::Harm(Harm::of(hit)))
+    }
+
+    fn stat(sheet: &Sheet, name: &str) -> Option<i32> {
+        sheet.number(name)
+    }
+
+    fn own_marks(sheet: &Sheet) -> Vec<Name> {
+        sheet.equipment.iter().chain(&*ARMORY).map(|item| item.id.clone()).collect()
+    }
+
+    fn has_in_hand(sheet: &Sheet, mark: &str) -> bool {
+        sheet.has_ready(mark)
+    }
+
+    fn deed(frame: &Frame) -> Option<&dyn Deed> {
+        Some(frame.act()?)
+    }
+
+    fn validate_save(check: &HouseCheck) -> Result<(), Refusal> {
+        judge::validate_save(check)
+    }
+
+    fn save_dice(_: &State, saver: &Combatant, _: &SaveRoll) -> Option<RollRequest> {
+        Some(dice::request(&saver.id, dice::RESISTANCE, Spend::default()))
+    }
+
+    fn read_save(cx: &mut Cx, save: &SaveRoll, input: &Input) -> Option<Verdict> {
+        resolve::read_save(cx, save, input)
+    }
 }
 
 impl Views for ShatteredWilds {
@@ -223,10 +257,32 @@ impl Autoplay for ShatteredWilds {
     }
 
     fn roll_class(state: &State, frame: &Frame, roll: &RollRequest, faces: &[u8]) -> Vec<i32> {
-        let own =
-            frame.act().filter(|act| act.actor == roll.by).and_then(|act| act.contest.as_ref());
+        let own = frame
+            .act()
+            .filter(|act| act.actor == roll.by && act.purpose() == Some(&roll.purpose))
+            .and_then(|act| act.contest.as_ref());
         let (added, active) =
             own.map(|contest| (contest.added, contest.against.is_some())).unwrap_or_default();
         dice::class(state, roll, faces, added, active)
+    }
+
+    fn save_class(state: &State, _: &SaveRoll, roll: &RollRequest, faces: &[u8]) -> Vec<i32> {
+        dice::class(state, roll, faces, Spend::default(), false)
+    }
+
+    fn usual_damage(_: &State, attacker: &Combatant) -> f64 {
+        policy::estimates::usual_damage(attacker)
+    }
+
+    fn attacks_forgone(cost: &Cost, _: &[Name]) -> f64 {
+        f64::from(cost.get(AP)) / f64::from(Kind::Strike.price(AP))
+    }
+
+    fn chance(roller: &Combatant, check: &HouseCheck, target: Option<&Combatant>) -> f64 {
+        policy::estimates::chance(roller, check, target)
+    }
+
+    fn likely_loss(_: &State, _: &Combatant, form: &str, amount: f64) -> (&'static str, f64) {
+        (VITALS.into_iter().find(|pool| *pool == form).unwrap_or(VP), amount)
     }
 }

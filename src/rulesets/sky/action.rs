@@ -23,10 +23,7 @@ pub struct Action {
     /// The id of a wielded armament, or `fist`. The default is the first that will do.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub weapon: Option<Name>,
-    /// Abilities to declare with it, such as `mighty_blow`.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[schema(max_items = 20)]
-    pub using: Vec<Name>,
+
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     pub to: Option<Destination>,
@@ -84,7 +81,7 @@ impl Action {
             verb,
             target: None,
             weapon: None,
-            using: Vec::new(),
+
             to: None,
             die: None,
             thresholds: None,

@@ -41,13 +41,22 @@ impl<E: Edition> Combatant<E> {
         self.position.unwrap_or_default()
     }
 
-    pub fn is_up(&self) -> bool {
+    pub fn has_life(&self) -> bool {
         self.value(LIFE) > 0 && !self.has(DEAD)
+    }
+
+    pub fn is_up(&self) -> bool {
+        self.is_standing()
+    }
+
+    /// The side in whose round it acts.
+    pub fn round_side(&self) -> Side {
+        if self.side == Side::Heroes { Side::Heroes } else { Side::Foes }
     }
 
     /// Whether it is down for good, and takes no more turns.
     pub fn is_out(&self) -> bool {
-        self.has(DEAD) || (self.side == Side::Foes && !self.is_up())
+        self.out.is_some() || self.has(DEAD) || (self.side != Side::Heroes && !self.is_up())
     }
 
     pub fn has_acted(&self, state: &State<Sky<E>>) -> bool {
@@ -84,18 +93,17 @@ impl<E: Edition> Combatant<E> {
 
     /// Its enemies who are still up.
     pub fn enemies<'a>(
-        &self,
+        &'a self,
         state: &'a State<Sky<E>>,
     ) -> impl Iterator<Item = &'a Self> + Clone + use<'a, E> {
-        let side = self.side;
-        state.combatants().filter(move |other| other.side != side && other.is_up())
+        state.combatants().filter(move |other| self.is_enemy_of(other) && other.is_up())
     }
 
     /// What its life says that it is: `None` while it has some, or is dead.
     fn fate(&self) -> Option<&'static str> {
         match self.side {
             _ if self.value(LIFE) > 0 || self.has(DEAD) => None,
-            Side::Foes => Some(DEFEATED),
+            Side::Foes | Side::Neutral => Some(DEFEATED),
             Side::Heroes if self.has(STABLE) => Some(STABLE),
             Side::Heroes => Some(DYING),
         }

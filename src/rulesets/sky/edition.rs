@@ -8,7 +8,10 @@ use super::{
     catalog::{AbilityBook, Verb},
     settings::SharedSettings,
 };
-use crate::engine::ruleset::{Data, RulesetInfo, Topic};
+use crate::engine::{
+    rules::Creature,
+    ruleset::{Data, RulesetInfo, Topic},
+};
 
 pub trait Edition: Clone + Debug + Default + PartialEq + Send + Sync + 'static {
     type Settings: Data + Default + ToSchema;
@@ -43,6 +46,8 @@ pub trait Edition: Clone + Debug + Default + PartialEq + Send + Sync + 'static {
     /// Whether the edition's published rules settle all that Fray does with this action.
     fn is_official(verb: Verb) -> bool;
     fn book() -> &'static AbilityBook;
+
+    fn bestiary() -> &'static [Creature];
     fn shared_settings(settings: &Self::Settings) -> SharedSettings;
 }
 

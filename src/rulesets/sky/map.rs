@@ -1,6 +1,7 @@
 //! Spans along a line, their features, and where a character stands among them.
 
 use serde::{Deserialize, Serialize};
+use strum::EnumString;
 use utoipa::ToSchema;
 
 use super::dice::Thresholds;
@@ -45,8 +46,9 @@ pub struct Span {
 
 /// In `cover` one can Hide. In a `threshold` one cannot Evade or be Outflanked. `on_high` is a
 /// place at height 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, EnumString)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 #[schema(as = SkyFeature)]
 pub enum Feature {
     Cover,

@@ -3,17 +3,18 @@
 use super::{
     Combatant, Sky,
     action::Action,
-    catalog::{Access, Basic, Verb},
+    catalog::{Access, Basic, Verb, hands_needed},
     dice::{AWARENESS, ActionDie},
     edition::Edition,
     judge::{self, Judge},
     map::{Destination, Map},
-    resolve::{IDEAL, STRUGGLE},
-    sheet::{Ability, Armament, ArmamentKind, Carried, Kind},
+    resolve::{Act, IDEAL, STRUGGLE},
+    sheet::{Armament, ArmamentKind, Carried},
 };
 use crate::engine::{
     judge::{Menu, Occasion},
     primitives::Name,
+    rules::Passive,
 };
 
 pub fn fill<E: Edition>(check: &Judge<E>, menu: &mut Menu<Sky<E>>) {
@@ -23,15 +24,15 @@ pub fn fill<E: Edition>(check: &Judge<E>, menu: &mut Menu<Sky<E>>) {
             proposer.add(Action::new(Verb::InvokeIdeal))
         }
         Occasion::Answer { kind, .. } if kind == STRUGGLE => proposer.add(Action::new(Verb::Pay)),
-        Occasion::Answer { .. } => {
-            let offered: Vec<_> = judge::on_offer(check).map(|(rule, _)| rule).collect();
+        // What a window offers, passives offer.
+        Occasion::Answer { .. } => {}
+        Occasion::Granted => {
             for verb in Verb::all::<E>() {
-                if let Some(rule) = offered.iter().find(|rule| rule.grants(verb)) {
-                    proposer.propose(verb, Some(rule));
+                if proposer.menu.wants(verb.name()) {
+                    proposer.propose(verb, check.asked.offering(verb.name()).next());
                 }
             }
         }
-        Occasion::Granted => Verb::all::<E>().for_each(|verb| proposer.propose(verb, None)),
         Occasion::Unprompted => {
             let open = Verb::all::<E>().filter(|verb| verb.access() != Access::Triggered);
             open.for_each(|verb| proposer.propose(verb, None));
@@ -53,22 +54,17 @@ impl<'c, E: Edition> Proposer<'_, 'c, E> {
         self.menu.vary(field, actions.into_iter().map(Into::into));
     }
 
-    fn propose(&mut self, verb: Verb, rule: Option<&Ability>) {
-        let (actor, plain) = (self.check.actor, Action::new(verb));
+    fn propose(&mut self, verb: Verb, rule: Option<&Passive>) {
+        let plain = Action::new(verb);
         match verb.basic() {
-            Basic::Chore => return self.chore(plain),
+            Basic::Chore => self.chore(plain),
             Basic::Melee | Basic::Ranged => self.with_each_weapon(&plain, rule),
             _ => self.aim(&plain, rule),
-        }
-        let declared =
-            actor.sheet.rules::<E>().filter(|own| own.kind == Kind::Declared && own.improves(verb));
-        for ability in declared.filter(|_| verb.takes("using")) {
-            self.aim(&Action { using: vec![ability.id.clone()], ..plain.clone() }, rule);
         }
     }
 
     /// The default weapon goes unnamed.
-    fn with_each_weapon(&mut self, plain: &Action, rule: Option<&Ability>) {
+    fn with_each_weapon(&mut self, plain: &Action, rule: Option<&Passive>) {
         self.aim(plain, rule);
         let kind = if plain.verb.basic() == Basic::Melee {
             ArmamentKind::Melee
@@ -76,7 +72,9 @@ impl<'c, E: Edition> Proposer<'_, 'c, E> {
             ArmamentKind::Ranged
         };
         let apt = |item: &&Armament| {
-            rule.and_then(|rule| rule.weapon.as_ref()).is_none_or(|tag| item.has_tag(tag))
+            rule.iter()
+                .flat_map(|rule| &rule.needs)
+                .all(|need| hands_needed(need).is_some() || item.has_tag(need))
         };
         for weapon in self.check.actor.sheet.wielded(kind).filter(apt).skip(1) {
             self.aim(&Action { weapon: Some(weapon.id.clone()), ..plain.clone() }, rule);
@@ -84,15 +82,14 @@ impl<'c, E: Edition> Proposer<'_, 'c, E> {
     }
 
     /// Proposes an action with each value of the field that matters most for it.
-    fn aim(&mut self, action: &Action, rule: Option<&Ability>) {
+    fn aim(&mut self, action: &Action, rule: Option<&Passive>) {
         let (check, basic) = (self.check, action.verb.basic());
-        let trigger = judge::on_offer(check).next().map(|(_, trigger)| trigger);
-        let bound = rule.zip(trigger).and_then(|(rule, trigger)| trigger.aim(rule.kind));
+        let bound = rule.and(judge::trigger(check)).and_then(Act::aim);
         let action = &match bound.filter(|_| basic.is_hostile()) {
             Some(target) => action.clone().at(target),
             None => action.clone(),
         };
-        let prices = rule.map(|rule| &rule.costs[..]).unwrap_or_default();
+
         if basic.is_aimed() && action.target.is_none() {
             let targets = self.targets(basic);
             self.vary("target", targets.into_iter().map(|target| action.clone().at(&target.id)));
@@ -106,8 +103,10 @@ impl<'c, E: Edition> Proposer<'_, 'c, E> {
                 "die",
                 ActionDie::ALL.iter().map(|&die| Action { die: Some(die), ..action.clone() }),
             );
-        } else if prices.len() > 1 && action.verb.takes("pay") {
-            let pools = prices.iter().filter_map(|price| Some(price.iter().next()?.0.clone()));
+        } else if let Some(rule) =
+            rule.filter(|rule| !rule.other_costs.is_empty() && action.verb.takes("pay"))
+        {
+            let pools = rule.prices().filter_map(|price| Some(price.iter().next()?.0.clone()));
             self.vary("pay", pools.map(|pool| Action { pay: Some(pool), ..action.clone() }));
         } else {
             self.add(action.clone());
@@ -188,7 +187,6 @@ impl<'c, E: Edition> Proposer<'_, 'c, E> {
 
 /// What an option's button says, where the action's name is not enough.
 pub fn label(action: &Action) -> Option<String> {
-    let with = || action.using.iter().map(Name::title).chain(action.weapon.iter().map(Name::words));
     let detail = match action {
         Action { to: Some(Destination { feature: Some(feature), .. }), .. } => {
             format!("to the {}", feature.words())
@@ -199,9 +197,7 @@ pub fn label(action: &Action) -> Option<String> {
         }
         Action { verb: Verb::Pay, .. } => "to win the struggle".into(),
         Action { regain: Some(pool), .. } => format!("for {}", pool.words()),
-        _ if with().next().is_some() => {
-            format!("with {}", with().collect::<Vec<_>>().join(" and "))
-        }
+        Action { weapon: Some(weapon), .. } => format!("with {}", weapon.words()),
         _ => return None,
     };
     Some(format!("{} {detail}", Name::from(action.verb).title()))

@@ -9,7 +9,9 @@ mod combatant;
 mod dice;
 mod edition;
 mod edition_schema;
+mod estimates;
 mod event;
+mod geometry;
 mod judge;
 mod map;
 mod menu;
@@ -22,7 +24,7 @@ mod turns;
 mod view;
 
 pub(super) use catalog::rulings;
-pub use catalog::{AbilityBook, Verb};
+pub use catalog::{AbilityBook, Verb, bestiary};
 pub use edition::{Edition, ReactionTiming};
 pub use settings::{Damage, Preemption, SharedSettings};
 pub use sheet::{Ability, AbilityTrigger, Kind};

@@ -7,12 +7,12 @@ use super::{
     combatant::HIDDEN,
     dice::{AWARENESS, LIFE, Outcome, SPIRIT, STAMINA},
     edition::Edition,
-    judge::{self, Judge},
+    judge::Judge,
     map::{Destination, Feature},
     resolve::{Act, IDEAL, STRUGGLE},
-    sheet::{ArmamentKind, Carried, Kind, Maintained},
+    sheet::{ArmamentKind, Carried, Maintained},
 };
-use crate::engine::{judge::Occasion, primitives::Cost};
+use crate::engine::{judge::Occasion, rules::Timing};
 
 /// What is kept in a defense, since an empty one is beaten by any roll.
 const RESERVE: i32 = 2;
@@ -28,12 +28,12 @@ pub fn choose<E: Edition>(check: &Judge<E>) -> Option<Action> {
                 || (act.basic != Basic::Sway && check.actor.value(pool) > RESERVE);
             check.if_allowed(Action::new(Verb::Pay)).filter(|_| is_worth_it)
         }
-        kind => match Kind::offered_by::<E>(kind)? {
-            Kind::Reaction => react(check, act),
-            Kind::Following if act.basic == Basic::Run => {
+        _ => match act.timing()? {
+            Timing::Reaction => react(check, act),
+            Timing::Following if act.basic == Basic::Run => {
                 attack(check).or_else(|| approach(check, Verb::MoveOn))
             }
-            kind => strike_back(check, act, kind),
+            _ => strike_back(check, act),
         },
     }
 }
@@ -88,7 +88,7 @@ fn break_free<E: Edition>(check: &Judge<E>) -> Option<Action> {
 
 fn attack<E: Edition>(check: &Judge<E>) -> Option<Action> {
     let actor = check.actor;
-    let in_sight = actor.enemies(check.state).filter(|enemy| !enemy.has(HIDDEN));
+    let in_sight = opponents(check).filter(|enemy| !enemy.has(HIDDEN));
     let toughness = |enemy: &&Combatant<E>| {
         let range = actor.position_or_default().spans_to(enemy.position_or_default());
         [enemy.value(LIFE), enemy.sheet.armor, range]
@@ -108,34 +108,18 @@ fn attack<E: Edition>(check: &Judge<E>) -> Option<Action> {
         .min_by_key(toughness);
     let shot =
         mark.and_then(|enemy| check.if_allowed(Action::new(Verb::RangedAttack).at(&enemy.id)));
-    shot.or_else(|| with_all_it_has(check, Action::new(Verb::MeleeAttack).at(&close?.id)))
-}
-
-/// The action with a declared ability if that can be spared, or else plain.
-fn with_all_it_has<E: Edition>(check: &Judge<E>, action: Action) -> Option<Action> {
-    let actor = check.actor;
-    let spare = |cost: &Cost| {
-        cost.iter().all(|(pool, amount)| actor.value(pool).saturating_sub(amount) >= RESERVE)
-    };
-    let mut declared = actor.sheet.rules::<E>().filter(|rule| {
-        rule.kind == Kind::Declared
-            && rule.improves(action.verb)
-            && rule.costs.first().is_none_or(spare)
-    });
-    let boosted = declared.find_map(|rule| {
-        check.if_allowed(Action { using: vec![rule.id.clone()], ..action.clone() })
-    });
-    boosted.or_else(|| check.if_allowed(action))
+    shot.or_else(|| check.if_allowed(Action::new(Verb::MeleeAttack).at(&close?.id)))
 }
 
 /// A move toward the nearest enemy, who may be in cover or out of reach above or below.
 fn approach<E: Edition>(check: &Judge<E>, verb: Verb) -> Option<Action> {
     let here = check.actor.position_or_default();
-    let enemy = check
-        .actor
-        .enemies(check.state)
-        .min_by_key(|enemy| here.spans_to(enemy.position_or_default()))?;
+    let enemy = opponents(check).min_by_key(|enemy| here.spans_to(enemy.position_or_default()))?;
     let there = enemy.position_or_default();
+    // One who can do harm from here has no reason to come nearer on a second move.
+    if verb == Verb::MoveOn && (1..=check.farthest_harm()).contains(&here.spans_to(there)) {
+        return None;
+    }
     let to = if there.span != here.span {
         Destination {
             span: here.span.saturating_add(if there.span > here.span { 1 } else { -1 }),
@@ -167,18 +151,26 @@ fn react<E: Edition>(check: &Judge<E>, act: &Act) -> Option<Action> {
         act.victim(check.state).is_some_and(|ally| actor.value(E::GUARD) > ally.value(E::GUARD));
     let defenses = [(Verb::Protect, would_hit && is_sturdier), (Verb::LeafOnTheWind, would_hit)];
     first_legal(check, defenses.into_iter().filter_map(|(verb, pays)| pays.then_some(verb)))
-        .or_else(|| {
-            (actor.value(AWARENESS) > 0).then(|| strike_back(check, act, Kind::Reaction))?
-        })
+        .or_else(|| (actor.value(AWARENESS) > 0).then(|| strike_back(check, act))?)
 }
 
 /// The best of what is on offer against the other party to `act`: an attack before a brace.
-fn strike_back<E: Edition>(check: &Judge<E>, act: &Act, kind: Kind) -> Option<Action> {
-    let target = act.aim(kind)?;
-    let granted = judge::on_offer(check)
-        .flat_map(|(rule, _)| &rule.actions)
+fn strike_back<E: Edition>(check: &Judge<E>, act: &Act) -> Option<Action> {
+    let target = check.state.get(act.aim()?).filter(|target| check.actor.is_hostile_to(target))?;
+    let offered = check
+        .asked
+        .set_off
+        .iter()
+        .flat_map(|rule| &rule.offers)
         .filter_map(|name| name.parse::<Verb>().ok());
-    let mut verbs: Vec<_> = granted.filter(|verb| verb.basic().is_hostile()).collect();
+    let mut verbs: Vec<_> = offered.filter(|verb| verb.basic().is_hostile()).collect();
     verbs.sort_by_key(|verb| !verb.basic().is_attack());
-    verbs.into_iter().find_map(|verb| with_all_it_has(check, Action::new(verb).at(target)))
+    verbs.into_iter().find_map(|verb| check.if_allowed(Action::new(verb).at(&target.id)))
+}
+
+fn opponents<'a, E: Edition>(
+    check: &Judge<'a, E>,
+) -> impl Iterator<Item = &'a Combatant<E>> + Clone {
+    let actor = check.actor;
+    actor.enemies(check.state).filter(|enemy| actor.is_hostile_to(enemy))
 }

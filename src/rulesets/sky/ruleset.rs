@@ -8,21 +8,23 @@ use super::{
     dice::LIFE,
     edition::Edition,
     edition_schema::ForEdition,
+    estimates,
     event::Event,
     judge::{self, house},
     map::{Map, Position, Span},
     menu, policy,
-    resolve::{self, Frame},
-    sheet::Sheet,
+    resolve::{self, Frame, Test, saves},
+    sheet::{ARMORY, Ability, Armament, Sheet},
     turns,
     view::{Derived, FighterView, SceneView},
 };
 use crate::engine::{
+    effects::SaveRoll,
     judge::{Check, Menu, Plan},
-    model::{HouseAction, Input, Next, Pool, State},
-    primitives::{Code, Condition, Id, Limits, Name, Refusal, RollRequest, refusal},
+    model::{Deed, Hit, HouseAction, Input, Next, Pool, State, Verdict},
+    primitives::{Code, Condition, Cost, Id, Limits, Name, Refusal, RollRequest, refusal},
     resolve::Cx,
-    rules::{HouseCheck, HouseRules},
+    rules::{HouseCheck, HouseRules, Passive, Timing},
     ruleset::{Autoplay, Board, GameCatalog, HouseRuleHooks, Ruleset, TurnStyle, Turns, Views},
     visibility::Sight,
 };
@@ -67,7 +69,7 @@ impl<E: Edition> Ruleset for Sky<E> {
     }
 
     fn is_standing(combatant: &Combatant<E>) -> bool {
-        combatant.is_up()
+        combatant.has_life()
     }
 
     fn reconcile(cx: &mut Cx<Self>) {
@@ -171,7 +173,7 @@ impl<E: Edition> HouseRuleHooks for Sky<E> {
     }
 
     fn validate_check(check: &HouseCheck) -> Result<(), Refusal> {
-        house::test::<E>(check).map(drop)
+        Test::of::<E>(check).map(drop)
     }
 
     fn check_house_action(check: &Check<Self>, deed: HouseAction) -> Result<Plan<Self>, Refusal> {
@@ -180,6 +182,56 @@ impl<E: Edition> HouseRuleHooks for Sky<E> {
 
     fn harm(target: &Id, pool: &Name, amount: i32) -> Option<Frame> {
         (pool == LIFE).then(|| Frame::Wound { target: target.clone(), amount })
+    }
+
+    fn damage(hit: Hit) -> Option<Frame> {
+        Some(Frame::Hit(hit))
+    }
+
+    fn stat(sheet: &ForEdition<E, Sheet>, name: &str) -> Option<i32> {
+        sheet.stat(name)
+    }
+
+    fn own_marks(sheet: &ForEdition<E, Sheet>) -> Vec<Name> {
+        sheet.arms.iter().chain(&*ARMORY).flat_map(Armament::tags).cloned().collect()
+    }
+
+    fn has_in_hand(sheet: &ForEdition<E, Sheet>, mark: &str) -> bool {
+        sheet.has_ready(mark)
+    }
+
+    fn stock_passives(sheet: &ForEdition<E, Sheet>) -> impl Iterator<Item = &Passive> {
+        sheet.rules::<E>().map(Ability::passive)
+    }
+
+    fn deed(frame: &Frame) -> Option<&dyn Deed> {
+        Some(frame.act()?)
+    }
+
+    fn lets_answer(
+        state: &State<Self>,
+        frame: &Frame,
+        owner: &Combatant<E>,
+        rule: &Passive,
+        timing: Timing,
+    ) -> bool {
+        frame.act().is_some_and(|act| act.lets_answer(state, owner, rule, timing))
+    }
+
+    fn chosen_pool(action: &ForEdition<E, Action>) -> Option<&Name> {
+        action.pay.as_ref()
+    }
+
+    fn save_dice(
+        state: &State<Self>,
+        saver: &Combatant<E>,
+        save: &SaveRoll,
+    ) -> Option<RollRequest> {
+        saves::request(state, saver, save)
+    }
+
+    fn read_save(cx: &mut Cx<Self>, save: &SaveRoll, input: &Input) -> Option<Verdict> {
+        saves::read(cx, save, input)
     }
 }
 
@@ -229,5 +281,30 @@ impl<E: Edition> Autoplay for Sky<E> {
 
     fn roll_class(_: &State<Self>, _: &Frame, roll: &RollRequest, faces: &[u8]) -> Vec<i32> {
         resolve::contenders(roll, faces)
+    }
+
+    fn save_class(_: &State<Self>, _: &SaveRoll, roll: &RollRequest, faces: &[u8]) -> Vec<i32> {
+        resolve::contenders(roll, faces)
+    }
+
+    fn usual_damage(_: &State<Self>, attacker: &Combatant<E>) -> f64 {
+        estimates::usual_damage(attacker)
+    }
+
+    fn attacks_forgone(_: &Cost, traits: &[Name]) -> f64 {
+        f64::from(traits.iter().all(|own| own != catalog::FREE))
+    }
+
+    fn chance(roller: &Combatant<E>, check: &HouseCheck, target: Option<&Combatant<E>>) -> f64 {
+        estimates::chance(roller, check, target)
+    }
+
+    fn likely_loss(
+        _: &State<Self>,
+        target: &Combatant<E>,
+        form: &str,
+        amount: f64,
+    ) -> (&'static str, f64) {
+        estimates::likely_loss(target, form, amount)
     }
 }

@@ -7,9 +7,12 @@ use utoipa::ToSchema;
 
 use super::sky::{
     Ability, AbilityBook, AbilityTrigger, Damage, Edition, Kind, Preemption, ReactionTiming,
-    SharedSettings, Sky, Verb, rulings,
+    SharedSettings, Sky, Verb, bestiary, rulings,
 };
-use crate::engine::ruleset::{RulesetInfo, Topic};
+use crate::engine::{
+    rules::Creature,
+    ruleset::{RulesetInfo, Topic},
+};
 
 pub type Skysea = Sky<LaterEdition>;
 
@@ -81,6 +84,11 @@ impl Edition for LaterEdition {
 
     fn book() -> &'static AbilityBook {
         &BOOK
+    }
+
+    fn bestiary() -> &'static [Creature] {
+        static BESTIARY: LazyLock<Vec<Creature>> = LazyLock::new(bestiary::<LaterEdition>);
+        &BESTIARY
     }
 
     fn shared_settings(settings: &Settings) -> SharedSettings {

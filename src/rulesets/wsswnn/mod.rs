@@ -8,9 +8,12 @@ use utoipa::ToSchema;
 
 use super::sky::{
     Ability, AbilityBook, AbilityTrigger, Damage, Edition, Kind, Preemption, ReactionTiming,
-    SharedSettings, Sky, Verb, rulings,
+    SharedSettings, Sky, Verb, bestiary, rulings,
 };
-use crate::engine::ruleset::{RulesetInfo, Topic};
+use crate::engine::{
+    rules::Creature,
+    ruleset::{RulesetInfo, Topic},
+};
 
 pub type Wsswnn = Sky<FirstEdition>;
 
@@ -98,6 +101,11 @@ impl Edition for FirstEdition {
 
     fn book() -> &'static AbilityBook {
         &BOOK
+    }
+
+    fn bestiary() -> &'static [Creature] {
+        static BESTIARY: LazyLock<Vec<Creature>> = LazyLock::new(bestiary::<FirstEdition>);
+        &BESTIARY
     }
 
     fn shared_settings(settings: &Settings) -> SharedSettings {

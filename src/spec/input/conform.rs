@@ -47,6 +47,9 @@ impl Shape {
             (Self::Any, _) | (Self::Nullable(_), Value::Null) | (Self::Flag, Value::Bool(_)) => {
                 Ok(())
             }
+            (Self::Within(whole), _) => {
+                whole.get().map_or(Ok(()), |shape| shape.conform(value, place))
+            }
             (Self::Nullable(shape), _) => shape.conform(value, place),
             (Self::Number { whole, range }, Value::Number(_)) => {
                 number(value, *whole, range, place)
@@ -92,6 +95,7 @@ impl Shape {
             Self::List { .. } => value.is_array(),
             Self::Map { .. } | Self::Record(_) | Self::Tagged(_) => value.is_object(),
             Self::Either(shapes) => shapes.iter().any(|shape| shape.takes(value)),
+            Self::Within(whole) => whole.get().is_none_or(|shape| shape.takes(value)),
             Self::Nullable(shape) => value.is_null() || shape.takes(value),
         }
     }
@@ -119,6 +123,7 @@ impl Shape {
                 Vec::from_iter(shapes.iter().map(|s| s.in_words())).join(" or ")
             }
             Self::Nullable(shape) => shape.in_words(),
+            Self::Within(whole) => whole.get().map(|shape| shape.in_words()).unwrap_or_default(),
         }
     }
 

@@ -1,13 +1,17 @@
 //! A schema compiled into the form that input is checked against.
 
-use std::{collections::HashMap, ops::RangeInclusive, sync::Arc};
+use std::{
+    collections::HashMap,
+    ops::RangeInclusive,
+    sync::{Arc, OnceLock},
+};
 
 use indexmap::IndexMap;
 use serde_json::Value;
 use utoipa::ToSchema;
 
 use crate::{
-    engine::primitives::{Id, Label, Name},
+    engine::primitives::{Id, Label, Name, slot_behind},
     spec::{
         components::Components,
         schema::{entries, has_type, list, referent, tag},
@@ -49,6 +53,8 @@ pub enum Shape {
     /// Shapes that are told apart by what they hold.
     Either(Vec<Arc<Shape>>),
     Nullable(Arc<Shape>),
+    /// A schema within itself. It is filled in once the whole has been compiled.
+    Within(Arc<OnceLock<Arc<Shape>>>),
 }
 
 pub struct Field {
@@ -87,14 +93,15 @@ impl Compiler<'_> {
     }
 
     fn named(&mut self, name: &str) -> Arc<Shape> {
+        let name = slot_behind(name).unwrap_or(name);
         if let Some(shape) = self.named.get(name) {
             return shape.clone();
         }
-        // This stands for an empty slot, and for a schema within itself.
-        let any = Arc::new(Shape::Any);
-        self.named.insert(name.to_owned(), any.clone());
-        let schema = self.components.schemas.get(name);
-        let shape = schema.map_or(any, |schema| self.shape(&self.components.merged(schema)));
+        let Some(schema) = self.components.schemas.get(name) else { return Arc::new(Shape::Any) };
+        let whole = Arc::new(OnceLock::new());
+        self.named.insert(name.to_owned(), Arc::new(Shape::Within(whole.clone())));
+        let shape = self.shape(&self.components.merged(schema));
+        whole.get_or_init(|| shape.clone());
         self.named.insert(name.to_owned(), shape.clone());
         shape
     }
@@ -140,7 +147,8 @@ impl Compiler<'_> {
             };
         }
         let fields = entries(schema, "properties").map(|(name, field)| {
-            let required = list(schema, "required").iter().any(|listed| listed == name);
+            let required = list(schema, "required").iter().any(|listed| listed == name)
+                && field.get("default").is_none();
             (name.clone(), Field { shape: self.shape(field), required })
         });
         Shape::Record(fields.collect())

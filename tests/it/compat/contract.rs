@@ -98,7 +98,7 @@ fn each_kind_of_break_is_caught_and_additions_are_not() {
     for patch in [
         field("Undo", "reason", json!({"type": "string"})),
         field("PoolView", "min", json!({"type": "integer"})),
-        schema("Side", json!({"enum": ["heroes", "foes", "bystanders"]})),
+        schema("Side", json!({"enum": ["heroes", "foes", "neutral", "bystanders"]})),
     ] {
         assert_eq!(breaks_after(patch), "");
     }

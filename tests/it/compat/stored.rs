@@ -13,6 +13,9 @@ use crate::{
 /// What a later release may word or rule differently.
 const NOT_PROMISED: [&str; 3] = ["text", "options", "derived"];
 
+/// What an upgrade rewrites. The test of chains that were left half done holds it to its meaning.
+const UPGRADED: [&str; 3] = ["format", "boosts", "terms"];
+
 /// The first place where `today` lacks something of `frozen`. It may have gained fields.
 fn loss(frozen: &Value, today: &Value, excused: &[&str]) -> Option<String> {
     match (frozen, today) {
@@ -57,7 +60,7 @@ pub async fn assert_export_opens(fray: &Fray, path: &Path) {
     let gm = fray.table(&view);
     // An import is read and written again, so whatever today's types drop is missing here.
     let again = gm.get("/export").await.ok();
-    assert_eq!(loss(&export, &again, &["format"]), None, "in {}", path.display());
+    assert_eq!(loss(&export, &again, &UPGRADED), None, "in {}", path.display());
 
     let name = path.file_name().unwrap().to_str().unwrap().trim_end_matches(".gz");
     let frozen = read(&path.parent().unwrap().with_file_name("views").join(name));
@@ -105,6 +108,49 @@ async fn each_releases_exports_open_whole() {
     let fray = Fray::start().await;
     for export in releases().iter().flat_map(|release| files(&release.join("exports"))) {
         assert_export_opens(&fray, &export).await;
+    }
+}
+
+/// One of each kind of half-done chain in an export: the number of entries before the one that ends it.
+fn half_done_chains(entries: &[Value]) -> Vec<usize> {
+    let stack = |entry: &Value| entry["pending"]["stack"].as_array().cloned().unwrap_or_default();
+    let mut kinds = BTreeSet::new();
+    let is_new_kind = |&end: &usize| {
+        let (before, entry) = (stack(&entries[end - 1]), &entries[end]);
+        let Some(waiting) = before.last() else { return false };
+        let boosts = waiting["task"]["game"]["act"]["boosts"].to_string();
+        let is_played = entry["submission"].is_object() && stack(entry).is_empty();
+        is_played && kinds.insert((waiting["trigger"]["action"].to_string(), boosts))
+    };
+    (1..entries.len()).filter(is_new_kind).collect()
+}
+
+#[tokio::test]
+async fn a_chain_that_a_release_left_half_done_ends_as_it_did_there() {
+    let fray = Fray::start().await;
+    let blows = |entry: &Value| -> Vec<Value> {
+        let is_blow = |event: &&Value| ["rolled", "pool_changed"].contains(&text(&event["type"]));
+        list(&entry["events"]).iter().filter(is_blow).cloned().collect()
+    };
+    for path in releases().iter().flat_map(|release| files(&release.join("exports"))) {
+        let mut export = read(&path);
+        let entries = list(&export["entries"]).to_vec();
+        for end in half_done_chains(&entries) {
+            export["entries"] = json!(entries[..end]);
+            let imports = format!("/v1/{}/imports", text(&export["ruleset"]));
+            let gm = fray.table(&fray.post(&imports, export.clone()).await.ok());
+            let mut submission = entries[end]["submission"].clone();
+            if let Some(old) = submission["prompt"].as_str().and_then(|id| id.split_once('-')) {
+                // A prompt's id begins with its fight's, and this is a new fight.
+                let options = gm.options().await;
+                let mut ids =
+                    options.iter().filter_map(|option| option["submission"]["prompt"].as_str());
+                submission["prompt"] = json!(ids.find(|id| id.ends_with(old.1)));
+            }
+            gm.submit(submission).await.ok();
+            let today = gm.get("/export").await.ok()["entries"][end].take();
+            assert_eq!(blows(&today), blows(&entries[end]), "entry {end} of {}", path.display());
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Holds the README and `docs/` to the product.
 
 mod commands;
+mod cookbook;
 mod rules;
 
 use std::{fs, path::Path};

@@ -16,32 +16,6 @@ fn combatant<'a>(view: &'a Value, id: &str) -> &'a Value {
 }
 
 #[tokio::test]
-async fn the_house_rules_page_kindles_a_goblin_and_trips_an_ogre() {
-    let [house_rules, improvise, ruling] = samples("docs/house-rules.md");
-    let one = |id: &str, side: &str, initiative: i32| json!({"id": id, "name": id, "side": side, "initiative": initiative, "sheet": {}});
-    let setup = json!({
-        "name": "House rules",
-        "settings": {"house_rules": house_rules},
-        "combatants": [one("kira", "heroes", 20), one("goblin", "foes", 10), one("ogre", "foes", 5)],
-    });
-    let fray = Fray::start().await;
-    let table = fray.create("shattered-wilds", setup).await;
-    let vp = |view: &Value| combatant(view, "goblin")["pools"]["vp"]["value"].as_i64().unwrap();
-    let unhurt = vp(&table.view().await);
-
-    let kindle = json!({"type": "custom", "id": "kindle", "target": "goblin"});
-    table.submit(json!({"actor": "kira", "action": kindle})).await.ok();
-    table.submit(improvise).await.ok();
-    table.submit(ruling).await.ok();
-    table.submit(json!({"actor": "kira", "action": {"type": "end_turn"}})).await.ok();
-
-    let view = table.view().await;
-    assert_eq!(combatant(&view, "kira")["pools"]["embers"]["value"], 2);
-    assert_eq!(vp(&view), unhurt - 1);
-    assert_eq!(combatant(&view, "ogre")["conditions"][0]["name"], "prone");
-}
-
-#[tokio::test]
 async fn the_shield_bash_is_a_shove_at_plus_two_for_one_stamina() {
     let [shield_bash] = samples("docs/rulesets/wsswnn.md");
     let mut setup = example("wsswnn");

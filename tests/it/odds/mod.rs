@@ -4,6 +4,7 @@ mod automatic;
 mod command;
 mod figures;
 mod previews;
+mod rules;
 mod secrecy;
 mod simulations;
 mod trials;

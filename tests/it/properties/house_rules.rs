@@ -33,6 +33,7 @@ pub async fn holds(ruleset: &str) {
         for _ in 0..STEPS {
             step(&gm, &player, &mut luck).await;
         }
+        assert_nothing_hidden_is_named(&gm, &player).await;
         assert_editable(&gm).await;
         assert_log_folds(&fray, ruleset, &gm).await;
     }
@@ -61,6 +62,7 @@ async fn create(
         let foe = combatants.iter_mut().rfind(|one| one["side"] == "foes").unwrap();
         (foe["hidden"], foe["sheet"]["house_rules"]) = (true.into(), invent(catalog, luck, "own"));
         setup["settings"]["house_rules"] = invent(catalog, luck, "table");
+        setup["dice"] = json!(luck.pick(&["server", "table"]));
         setup["settings"]["chain_limit"] = json!(luck.pick(&[4, 64, 1000]));
         // Sent as bytes, since the nulls of fields that are left out are a loose spelling.
         let reply = fray
@@ -84,7 +86,17 @@ async fn step(gm: &Table, player: &Table, luck: &mut Luck) {
     if view["status"] != "active" {
         return;
     }
-    let submission = luck.choose(options, &BTreeSet::new());
+    let invented: Vec<_> = options
+        .iter()
+        .filter(|option| {
+            option["submission"]["action"]["type"] == "custom"
+                || option["submission"]["action"].get("using").is_some()
+        })
+        .cloned()
+        .collect();
+    let options = if invented.is_empty() || luck.one_in(2) { options } else { &invented };
+    let mut submission = luck.choose(options, &BTreeSet::new());
+    luck.throw(&view, &mut submission);
     let own = player.options().await;
     for asked in
         luck.pick(&own).map(|option| &option["submission"]).into_iter().chain([&submission])
@@ -112,7 +124,7 @@ async fn assert_one_verdict(gm: &Table, player: &Table, view: &Value, submission
     });
     // A player's path may run into someone hidden, and then stops short.
     let is_move = ["to", "path"].iter().any(|field| submission["action"].get(field).is_some());
-    if is_heros && !names_hidden && !is_move {
+    if is_heros && !names_hidden && !is_move && submission.get("faces").is_none() {
         let verdict =
             async |seat: &Table| seat.post("/preview?odds=false", submission.clone()).await.ok();
         let (to_gm, to_player) = (verdict(gm).await, verdict(player).await);
@@ -120,6 +132,17 @@ async fn assert_one_verdict(gm: &Table, player: &Table, view: &Value, submission
             (&to_gm["legal"], &to_gm["cost"]),
             (&to_player["legal"], &to_player["cost"]),
             "{submission}: {to_gm} but {to_player}"
+        );
+    }
+}
+
+async fn assert_nothing_hidden_is_named(gm: &Table, player: &Table) {
+    let told = json!([player.view().await, player.entries().await]).to_string();
+    for hidden in list(&gm.view().await["combatants"]).iter().filter(|one| one["hidden"] == true) {
+        assert!(
+            !told.contains(&format!("{}", hidden["id"])),
+            "{} is named in {told}",
+            hidden["id"]
         );
     }
 }

@@ -41,9 +41,18 @@ fn no_schema_has_a_default_a_tuple_or_parts_to_merge() {
     let schemas = objects(&DOCUMENT, "")
         .into_iter()
         .filter(|(at, _)| !at.ends_with("/properties") && !at.ends_with("/mapping"));
+    let is_required = |at: &str| {
+        at.rsplit_once("/properties/").is_some_and(|(holder, field)| {
+            DOCUMENT
+                .pointer(holder)
+                .is_some_and(|holder| items(&holder["required"]).contains(&json!(field)))
+        })
+    };
     for (at, schema) in schemas {
         for keyword in ["default", "prefixItems", "allOf"] {
-            assert!(schema.get(keyword).is_none(), "{at} has `{keyword}`");
+            // Generators take a field with a default as required, which is true of one that every answer has.
+            let is_true = keyword == "default" && is_required(&at);
+            assert!(is_true || schema.get(keyword).is_none(), "{at} has `{keyword}`");
         }
         let bounds = [&schema["minimum"], &schema["maximum"]];
         let is_exact = |bound: f64| bound.abs() < 2_f64.powi(53);

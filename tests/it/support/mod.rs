@@ -22,6 +22,7 @@ mod exchange;
 pub mod heavy;
 pub mod postgres;
 mod server;
+pub mod sparring;
 mod stream;
 mod table;
 

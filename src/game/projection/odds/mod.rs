@@ -9,7 +9,7 @@ use crate::{
     engine::{
         judge::{Accepted, Submission},
         odds::{Forecast, Ledger, SeenRoll},
-        primitives::Effort,
+        primitives::{Effort, Id},
         ruleset::Ruleset,
     },
     wire::{Basis, Expectation, ExpectedRoll, Odds, Preview},
@@ -88,7 +88,9 @@ impl<R: Ruleset> Projection<'_, R> {
     }
 
     fn may_know(&self, ledger: &Ledger<R>) -> bool {
-        ledger.involved.iter().all(|id| self.sight.knows_numbers(id))
+        // One who has yet to be summoned is on its summoner's side, whose numbers count anyway.
+        let is_unborn = |id: &Id| !self.sight.state.used_ids.contains(id);
+        ledger.involved.iter().all(|id| self.sight.knows_numbers(id) || is_unborn(id))
     }
 
     /// All that is left when the odds are secret: the first roll, if it is the actor's, less the

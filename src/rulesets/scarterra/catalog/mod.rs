@@ -2,13 +2,21 @@
 
 mod actions;
 
+use std::sync::LazyLock;
+
 use self::actions::actions;
-use super::names::{
-    A, A_FORGONE, AGGRAVATED, AIMING, B, BASHED, BLINDED, BLOCKING, BOTCHED_DEFENSE, CODES, DEAD,
-    DEFENSE, DODGING, FULL_DEFENSE, HEALTH, INCAPACITATED, PARRYING, SPELL_DAMAGE, WAIVER,
-    WILLPOWER, WILLPOWER_SPENT,
+use super::{
+    names::{
+        A, A_FORGONE, AGGRAVATED, AIMING, B, BASHED, BLINDED, BLOCKING, BOTCHED_DEFENSE, CODES,
+        DEAD, DEFENSE, DODGING, FULL_DEFENSE, HEALTH, INCAPACITATED, PARRYING, SPELL_DAMAGE,
+        WAIVER, WILLPOWER, WILLPOWER_SPENT,
+    },
+    sheet::ATTRIBUTES,
 };
-use crate::engine::ruleset::{ConditionInfo, GameCatalog, PromptInfo, RulesetInfo, Topic};
+use crate::engine::{
+    rules::{Creature, DAMAGE},
+    ruleset::{ConditionInfo, GameCatalog, PromptInfo, RulesetInfo, Topic},
+};
 
 pub const CATALOG: GameCatalog = GameCatalog {
     info: INFO,
@@ -23,6 +31,22 @@ pub const CATALOG: GameCatalog = GameCatalog {
     rolls: ROLLS,
     outcomes: &["success", "failure", "botch"],
     modifier_targets: &["dice", "difficulty", "successes"],
+    lower_is_better: &["difficulty"],
+    values: &[Topic::new(DAMAGE, "The damage dice of a weapon, or the levels of a rule's damage.")],
+    marks: &[Topic::new(
+        "shield",
+        "As a need, a shield. An attack bears the id of its weapon, and that is a need too.",
+    )],
+    stats: || {
+        ATTRIBUTES
+            .into_iter()
+            .chain([WILLPOWER, "melee", "brawl", "archery", "athletics", "dodge"])
+            .map(Into::into)
+            .collect()
+    },
+    damage_forms: &["lethal", "bashing", "aggravated"],
+    terrains: &[],
+    bestiary: || &BESTIARY,
     codes: CODES,
     tracks: &[HEALTH],
     secret_targets: &[],
@@ -31,6 +55,9 @@ pub const CATALOG: GameCatalog = GameCatalog {
     untold_events: &[],
     actions,
 };
+
+static BESTIARY: LazyLock<Vec<Creature>> =
+    LazyLock::new(|| Creature::read_all(include_str!("bestiary.json")));
 
 const INFO: RulesetInfo = RulesetInfo {
     id: "scarterra",
@@ -67,16 +94,19 @@ pub const CONDITIONS: &[ConditionInfo] = &[
         DODGING,
         "Locked into a dodge for the round. The rank is the successes left.",
     )
+    .helps()
     .private(),
     ConditionInfo::new(
         PARRYING,
         "Locked into a parry for the round. The rank is the successes left.",
     )
+    .helps()
     .private(),
     ConditionInfo::new(
         BLOCKING,
         "Locked into a block for the round. The rank is the successes left.",
     )
+    .helps()
     .private(),
     ConditionInfo::new(FULL_DEFENSE, "Has made both defense rolls of the round."),
     ConditionInfo::new(
@@ -89,6 +119,7 @@ pub const CONDITIONS: &[ConditionInfo] = &[
         AIMING,
         "The rank is added in dice to the next attack, if it is a missile at the source.",
     )
+    .helps()
     .toward_source()
     .bound(),
     ConditionInfo::new(

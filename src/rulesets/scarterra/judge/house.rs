@@ -22,12 +22,6 @@ use crate::{
     },
 };
 
-const THREATS: [(&str, Threat); 3] = [
-    ("missile_attack", Threat::Missile),
-    ("weapon_attack", Threat::Weapon),
-    ("unarmed_attack", Threat::Unarmed),
-];
-
 /// A pool starts with an attribute or Willpower, and so does what resists it. Abilities are an open list.
 pub fn validate_check(check: &HouseCheck) -> Result<(), Refusal> {
     let known = || ATTRIBUTES.into_iter().chain([WILLPOWER]);
@@ -47,8 +41,9 @@ pub fn validate_check(check: &HouseCheck) -> Result<(), Refusal> {
 
 pub fn check_house_action(check: &Check, deed: HouseAction) -> Result<Plan, Refusal> {
     slots::able(check)?;
-    let threat =
-        THREATS.into_iter().find(|(name, _)| deed.has_trait(name)).map(|(_, threat)| threat);
+    let threat = [Threat::Missile, Threat::Weapon, Threat::Unarmed]
+        .into_iter()
+        .find(|threat| deed.has_trait(threat.mark()));
     let (a, b) = (deed.cost.get(A), deed.cost.get(B));
     let needs_a = threat.is_some() || deed.has_trait("spell");
     if a > 0 || b == 0 {
@@ -62,19 +57,17 @@ pub fn check_house_action(check: &Check, deed: HouseAction) -> Result<Plan, Refu
     slots::unspent(check, ActionSlot::B, b)?;
     let mut act = Act::new(check, &deed.name);
     if let Some(target) = &deed.target {
-        living_target(check, target, threat.is_none())?;
-        act = act.aimed(target, threat);
+        living_target(check, target, threat.is_none() || deed.is_area())?;
     }
-    if let Some(roll) = &deed.check {
-        act.test = Some(own_roll(check, &deed, roll, threat.is_some()));
-        let resists =
-            deed.target.as_ref().and_then(|id| check.state.get(id)).zip(roll.against.as_ref());
-        act.resistance = resists
-            .map(|(target, name)| Test::reflexive("resistance", vec![target.sheet.term(name)]));
+    if deed.target.is_some() || deed.is_area() {
+        (act.target, act.threat) = (deed.target.clone(), threat);
     }
+    act.test = deed.check.as_ref().map(|roll| own_roll(check, &deed, roll, threat.is_some()));
     let mut builder = PlanBuilder::new(check);
     builder.cost = deed.cost.clone();
-    builder.push(act.doing(Effect::House(Box::new(deed))), None);
+    act.effect = Effect::House(Box::new(deed));
+    act.prepare_resistance(check.state);
+    builder.push(act, None);
     builder.plan()
 }
 

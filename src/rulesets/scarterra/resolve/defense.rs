@@ -28,6 +28,17 @@ pub enum Threat {
     Missile,
 }
 
+impl Threat {
+    /// The trait of an attack that is made in this way.
+    pub fn mark(self) -> &'static str {
+        match self {
+            Self::Unarmed => "unarmed_attack",
+            Self::Weapon => "weapon_attack",
+            Self::Missile => "missile_attack",
+        }
+    }
+}
+
 impl Defense {
     pub fn meets(self, threat: Threat, defender: &Sheet) -> bool {
         match (self, threat) {

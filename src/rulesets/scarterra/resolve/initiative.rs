@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     engine::{
-        model::Input,
+        model::{Circumstances, Input},
         primitives::{Die, Id, RollRequest, Term, Thrown},
     },
     rulesets::scarterra::{
@@ -103,9 +103,9 @@ impl Initiative {
             return;
         };
         let bonus: [Term; 2] = ["dexterity", "wits"].map(|name| slowest.sheet.term(name));
-        let modifiers = ["dice", "successes"]
-            .into_iter()
-            .flat_map(|to| state.modifiers(roller, "initiative", to));
+        let now = Circumstances::NONE.rolling("initiative", &["dexterity", "wits"]);
+        let modifiers =
+            ["dice", "successes"].into_iter().flat_map(|to| state.roll_terms(roller, &now, to));
         let roll = thrown.record(|_, face| Some(face.into())).plus(bonus).plus(modifiers);
         let (total, reflexes) = (roll.total, slowest.sheet.reflexes());
         let band: Vec<_> = band.map(|member| member.id.clone()).collect();

@@ -5,6 +5,7 @@ pub mod defense;
 mod harm;
 pub mod health;
 mod initiative;
+pub mod saves;
 mod sequence;
 
 pub use act::{Act, Blow, Effect};
@@ -16,7 +17,7 @@ pub use sequence::{Sequence, forgo};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cx, Next};
+use super::{Cx, Next, dice::Test};
 use crate::engine::model::Input;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,11 +46,10 @@ impl Frame {
             Self::Harm(harm) => Some((harm.test.tally(faces).0, true)),
             _ => None,
         };
-        match tally {
-            Some((net, any_hit)) if is_whole => vec![net.max(0), (net < 0 && !any_hit).into()],
-            Some((net, any_hit)) => vec![net, any_hit.into()],
-            None => faces.iter().map(|&face| face.into()).collect(),
-        }
+        tally.map_or_else(
+            || faces.iter().map(|&face| face.into()).collect(),
+            |tally| Test::class(tally, is_whole),
+        )
     }
 }
 

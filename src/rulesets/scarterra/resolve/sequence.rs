@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::act::Act;
 use crate::{
     engine::{
-        model::Window,
+        model::{Deed, Engaged, Window},
         primitives::{Id, Label},
     },
     rulesets::scarterra::{
@@ -92,4 +92,20 @@ impl Sequence {
 pub fn forgo(cx: &mut Cx, id: &Id, kept: bool) {
     cx.add_condition(id, this_round(A_FORGONE));
     cx.adjust(id, B, kept.into(), A_FORGONE);
+}
+
+/// A submission is whatever any of its acts is.
+impl Deed for Sequence {
+    fn is(&self, name: &str) -> bool {
+        self.acts.iter().any(|(act, _)| act.is(name))
+            || name == "split" && self.announces && self.acts.len() > 1
+    }
+
+    fn is_marked(&self, mark: &str) -> bool {
+        self.acts.iter().any(|(act, _)| act.is_marked(mark))
+    }
+
+    fn engaged(&self) -> &[Engaged] {
+        self.acts.front().map_or(&[], |(act, _)| act.engaged())
+    }
 }

@@ -4,6 +4,8 @@ mod actions;
 
 pub use actions::{Against, Group, Kind, Test, Trait};
 
+use std::sync::LazyLock;
+
 use super::{
     combatant::{
         AIMING, AP, BLESSED, BLINDED, CONCEALED, DEAD, DISTRACTED, DISTRAUGHT, EXHAUSTION,
@@ -11,9 +13,11 @@ use super::{
         POISONED, PRONE, SILENCED, SP, SURPRISED, UNCONSCIOUS, VITALS, VP,
     },
     dice,
+    sheet::{NUMBERS, Stat},
 };
 use crate::engine::{
     primitives::Code,
+    rules::{Creature, DAMAGE, RANGE},
     ruleset::{ConditionInfo, GameCatalog, PromptInfo, RulesetInfo, Topic},
 };
 
@@ -30,6 +34,13 @@ pub const CATALOG: GameCatalog = GameCatalog {
     rolls: &[dice::INITIATIVE, dice::ATTACK, dice::DEFENSE, dice::CHECK, dice::RESISTANCE],
     outcomes: &[SUCCESS, FAILURE],
     modifier_targets: &[dice::MODIFIER_TARGET],
+    lower_is_better: &[],
+    values: VALUES,
+    marks: MARKS,
+    stats: || Stat::all().map(Stat::id).chain(NUMBERS).map(Into::into).collect(),
+    damage_forms: &VITALS,
+    terrains: &["open", "difficult", "obstacle", "water", "blocked"],
+    bestiary: || &BESTIARY,
     codes: CODES,
     untold_events: &["acted"],
     tracks: &[],
@@ -50,6 +61,9 @@ pub const CATALOG: GameCatalog = GameCatalog {
     ],
     actions: || Kind::all().map(Kind::info).collect(),
 };
+
+static BESTIARY: LazyLock<Vec<Creature>> =
+    LazyLock::new(|| Creature::read_all(include_str!("bestiary.json")));
 
 const INFO: RulesetInfo = RulesetInfo {
     id: "shattered-wilds",
@@ -94,7 +108,7 @@ pub const CONDITIONS: &[ConditionInfo] = &[
     ConditionInfo::new(BLINDED, "-6 on attacks, Perception and Awareness, -3 on Body Defense, and no Aim.").lasting(),
     ConditionInfo::new(SILENCED, "No Demoralize or verbal components.").lasting(),
     ConditionInfo::new(UNCONSCIOUS, "No actions and no threat area. It still makes its free rolls to defend and resist.").disables().lasting(),
-    ConditionInfo::new(BLESSED, "The Luck Die is free, and it cannot become Frightened. The rank falls as each of its turns ends.").lasting(),
+    ConditionInfo::new(BLESSED, "The Luck Die is free, and it cannot become Frightened. The rank falls as each of its turns ends.").lasting().helps(),
     ConditionInfo::new(FRIGHTENED, "-2 on Active checks, no step toward the source, and it cannot become Blessed. The rank falls as each of its turns ends, unless the fear is active.").lasting(),
     ConditionInfo::new(FEAR_INACTIVE, "The GM's mark that a Frightened creature neither sees its source nor thinks itself seen."),
     ConditionInfo::new(INCAPACITATED, "Out of VP, FP or SP: it cannot be attacked, and its one action is Heroic Relentlessness. Recovering adds 1 Exhaustion.").disables(),
@@ -102,14 +116,14 @@ pub const CONDITIONS: &[ConditionInfo] = &[
     ConditionInfo::new(POISONED, "The maximum of VP is lower by the rank. A maximum of 0 kills.").lasting().private(),
     ConditionInfo::new(DEAD, "It takes no more turns.").disables().lasting(),
     ConditionInfo::new(SURPRISED, "No AP until its first turn ends."),
-    ConditionInfo::new(CONCEALED, "Its source cannot target it; with no source, no enemy can. It ends with an attack, or any move but Sneak.").toward_source().per_source(),
-    ConditionInfo::new(AIMING, "Its next action gains from Aim, if that is a ranged attack on the source.").toward_source().bound(),
-    ConditionInfo::new(INSPIRED, "It may add the rank to one attack or defense."),
+    ConditionInfo::new(CONCEALED, "Its source cannot target it; with no source, no enemy can. It ends with an attack, or any move but Sneak.").helps().toward_source().per_source(),
+    ConditionInfo::new(AIMING, "Its next action gains from Aim, if that is a ranged attack on the source.").helps().toward_source().bound(),
+    ConditionInfo::new(INSPIRED, "It may add the rank to one attack or defense.").helps(),
     ConditionInfo::new("no_cover", "The GM's word that it has no cover, from the source or else from anyone, until it moves.").toward_source().per_source(),
-    ConditionInfo::new("lesser_cover", "Likewise: ranged attacks on it take -1.").toward_source().per_source(),
-    ConditionInfo::new("standard_cover", "Likewise: ranged attacks on it take -3.").toward_source().per_source(),
-    ConditionInfo::new("greater_cover", "Likewise: ranged attacks on it take -6.").toward_source().per_source(),
-    ConditionInfo::new("total_cover", "Likewise: no shot, spell or thrust across a hex can be aimed at it.").toward_source().per_source(),
+    ConditionInfo::new("lesser_cover", "Likewise: ranged attacks on it take -1.").helps().toward_source().per_source(),
+    ConditionInfo::new("standard_cover", "Likewise: ranged attacks on it take -3.").helps().toward_source().per_source(),
+    ConditionInfo::new("greater_cover", "Likewise: ranged attacks on it take -6.").helps().toward_source().per_source(),
+    ConditionInfo::new("total_cover", "Likewise: no shot, spell or thrust across a hex can be aimed at it.").helps().toward_source().per_source(),
 ];
 
 const PROMPTS: &[PromptInfo] = &[
@@ -176,6 +190,27 @@ const TRAITS: &[Topic] = &[
         "movement",
         "It cannot be taken while Prone or Immobilized, and keeps banked movement.",
     ),
+];
+
+const VALUES: &[Topic] = &[
+    Topic::new(DAMAGE, "The points that a hit takes."),
+    Topic::new(RANGE, "A custom action's range, and a weapon's reach or base range."),
+];
+
+const MARKS: &[Topic] = &[
+    Topic::new("attack", "Any attack."),
+    Topic::new(
+        "weapon_attack",
+        "One made with a weapon, a shield or bare hands. It also bears the id of the item.",
+    ),
+    Topic::new("unarmed", "One made with bare hands, or any other `unarmed` mode but a shield's."),
+    Topic::new("light_melee", "One made in that mode."),
+    Topic::new("heavy_melee", "One made in that mode."),
+    Topic::new("thrown", "One made in that mode. It is `ranged` too."),
+    Topic::new("aimed", "A shot that gains from Aim."),
+    Topic::new("shield", "A Shield Bash. As a need, a shield in hand."),
+    Topic::new("armor", "As a need, armor that is worn."),
+    Topic::new("free_hand", "As a need, a hand that holds nothing."),
 ];
 
 const RULINGS: &[Topic] = &[

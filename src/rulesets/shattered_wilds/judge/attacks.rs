@@ -5,7 +5,10 @@ use super::{
     readiness::{asking, fit},
 };
 use crate::{
-    engine::primitives::{Code, Cost, Id, Name, Refusal, refusal},
+    engine::{
+        primitives::{Code, Cost, Id, Name, Refusal, refusal},
+        rules::RANGE,
+    },
     rulesets::shattered_wilds::{
         Combatant,
         action::{Action, Spell, Wield},
@@ -21,14 +24,10 @@ const SPELL_DC: i32 = 15;
 
 /// The attacks in hand that fit what was asked for.
 pub fn matching_arms(sheet: &Sheet, wield: Wield) -> impl Iterator<Item = Arms> {
-    let is_bash = |arms: &Arms| {
-        arms.mode == Mode::Unarmed
-            && sheet.item(&arms.weapon).is_some_and(|item| item.shield.is_some())
-    };
     sheet.arms().filter(move |arms| {
         let named = wield
             .weapon
-            .is_none_or(|name| arms.weapon == *name || name == "shield_bash" && is_bash(arms));
+            .is_none_or(|name| arms.weapon == *name || name == "shield_bash" && arms.is_bash);
         named && wield.mode.is_none_or(|mode| arms.mode == mode)
     })
 }
@@ -166,6 +165,7 @@ impl<'a> PlanBuilder<'a> {
                 contest.stat = Stat::Finesse;
             }
         }
+        self.stretch_range();
         let (item, prone) = match action {
             Action::Charge { item, prone, .. } | Action::OpportunityAttack { item, prone, .. } => {
                 (item.as_ref(), *prone)
@@ -181,6 +181,15 @@ impl<'a> PlanBuilder<'a> {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Gives the weapon what passives add to its reach or base range.
+    pub fn stretch_range(&mut self) {
+        let state = self.check.state;
+        let more = state.adjustment(self.actor(), &self.act.circumstances(state), RANGE);
+        for arms in self.act.arms.iter_mut() {
+            arms.range = i32::from(arms.range).saturating_add(more).clamp(1, 1000) as u16;
+        }
     }
 
     pub fn take_up(&mut self, wield: Wield, melee: bool, distance: i32) -> Result<(), Refusal> {

@@ -11,7 +11,7 @@ use crate::{
         Check, Plan,
         action::Wield,
         catalog::{Against, Test, Trait},
-        resolve::{Contest, What},
+        resolve::{Contest, USUAL_DC, What},
         sheet::Stat,
     },
 };
@@ -20,7 +20,6 @@ use crate::{
 const WEAPON: &str = "weapon";
 const DEFENSES: [(&str, Stat); 3] =
     [("body_defense", Stat::Body), ("mind_defense", Stat::Mind), ("soul_defense", Stat::Soul)];
-const USUAL_DC: i32 = 20;
 
 /// A house rule's check in the game's own terms.
 pub fn house_test(check: &HouseCheck) -> Result<Test, Refusal> {
@@ -44,18 +43,26 @@ pub fn house_test(check: &HouseCheck) -> Result<Test, Refusal> {
     }
 }
 
+pub fn validate_save(check: &HouseCheck) -> Result<(), Refusal> {
+    match &check.roll[..] {
+        [name] => Stat::named(name, &[]).map(drop).map_err(|refusal| refusal.at("/roll/0")),
+        _ => Err(refusal!(Code::INVALID, "A save rolls one stat.").at("/roll")),
+    }
+}
+
 pub fn check_house_action(check: &Check, deed: HouseAction) -> Result<Plan, Refusal> {
     check.own_turn()?;
     let test = deed.check.as_ref().map(house_test).transpose()?.unwrap_or(Test::NoRoll);
     let target = deed.target.as_ref().map(|id| check.combatant(id)).transpose()?;
     let (name, cost, rolled) = (deed.name.clone(), deed.cost.clone(), deed.check.clone());
+    let (is_spread, is_area) = (deed.is_spread(), deed.is_area());
     let mut builder = PlanBuilder::new(check, What::House(Box::new(deed)), cost);
     fit(check, &builder.act.what)?;
     builder.act.targets.extend(target.map(|target| target.id.clone()));
     builder.act.contest = Contest::of(test);
     if let Some((contest, rolled)) = builder.act.contest.as_mut().zip(rolled) {
         // With nobody else to resist it, the check is made against its DC.
-        if target.is_none_or(|target| target.id == check.actor.id) {
+        if !is_spread && target.is_none_or(|target| target.id == check.actor.id) {
             contest.against = Some(Against::Dc(rolled.difficulty.unwrap_or(USUAL_DC)));
         }
         contest.dc =
@@ -75,7 +82,8 @@ pub fn check_house_action(check: &Check, deed: HouseAction) -> Result<Plan, Refu
             builder.act.what.has(Trait::Melee),
             distance,
         )?;
+        builder.stretch_range();
     }
-    target.map(|target| builder.reach(target)).transpose()?;
+    target.filter(|_| !is_area).map(|target| builder.reach(target)).transpose()?;
     builder.finish(&name, None)
 }

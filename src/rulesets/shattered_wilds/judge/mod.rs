@@ -9,7 +9,7 @@ mod readiness;
 mod support;
 
 pub use attacks::best_arms;
-pub use house::{check_house_action, house_test};
+pub use house::{check_house_action, house_test, validate_save};
 pub use moves::budget;
 pub use readiness::{is_fired, ready};
 
@@ -20,7 +20,7 @@ use super::{
     combatant::{AP, HEROISM},
     fighter::Preparation,
     map::Cover,
-    resolve::{Act, What},
+    resolve::{Act, Roller, What},
 };
 use crate::engine::{
     judge::Occasion,
@@ -44,6 +44,7 @@ pub fn check(check: &Check, action: &Action) -> Result<Plan, Refusal> {
         return Ok(Plan::end_of_turn());
     }
     let mut builder = PlanBuilder::new(check, What::Rule(kind), kind.cost());
+    builder.act.via = matches!(kind, Kind::Charge | Kind::OpportunityAttack).then_some(kind);
     builder.act.situation = stated(check, action.situation())?;
     match kind.row().group {
         _ if kind == Kind::Charge => builder.charge(action)?,
@@ -97,6 +98,7 @@ impl<'a> PlanBuilder<'a> {
             act: Act {
                 on_turn,
                 forced: check.forced || check.though_down,
+                engaged: check.engaged.to_vec(),
                 ..Act::new(&check.actor.id, what)
             },
             cost,
@@ -180,6 +182,16 @@ impl<'a> PlanBuilder<'a> {
     fn finish(mut self, name: &str, spend: Option<Spend>) -> Result<Plan, Refusal> {
         let (check, actor) = (self.check, self.actor());
         readiness::may_pay(check, name, &self.cost)?;
+        if let Some((purpose, contest)) = self.act.purpose().zip(self.act.contest.as_ref()) {
+            let stat = Roller {
+                state: check.state,
+                who: actor,
+                now: self.act.circumstances(check.state),
+                purpose,
+            }
+            .best(contest.stat);
+            self.act.contest.iter_mut().for_each(|contest| contest.stat = stat);
+        }
         if let Some(spend) = spend {
             self.act
                 .refuses(actor, spend)

@@ -37,7 +37,10 @@ pub fn ready(check: &Check, kind: Kind) -> Result<(), Refusal> {
     fit(check, &What::Rule(kind))?;
     // Saying this early spares the search for a path or a weapon. A Stride may turn out to be free.
     let free = is_fired(check) || kind == Kind::Stride && check.actor.game.banked > 0;
-    if !free && kind.price(AP) > check.actor.value(AP) {
+    if !free
+        && kind.price(AP) > check.actor.value(AP)
+        && !check.state.has_changed_costs(check.actor)
+    {
         check.afford(&kind.name(), &kind.cost())?;
     }
     Ok(())

@@ -78,6 +78,10 @@ impl Cover {
     }
 }
 
+pub fn is_walled(map: &Map, from: Hex, to: Hex) -> bool {
+    from != to && Line { from, to }.terrain_cover(map) == Cover::Total
+}
+
 /// The line between the centers of two hexes.
 struct Line {
     from: Hex,
@@ -119,7 +123,7 @@ impl Line {
         wall.distance(self.to) == 1 && dot(wall.axial() - target, self.from.axial() - target) > 0
     }
 
-    fn cover(&self, state: &State, map: &Map) -> Cover {
+    fn terrain_cover(&self, map: &Map) -> Cover {
         let is_wall_on_right = |hex: Hex| {
             map.at(hex).terrain == Ground::Blocked
                 && self.meets(hex) == Meeting::Clips { left: false }
@@ -141,12 +145,16 @@ impl Line {
                 _ => Cover::None,
             }
         });
+        terrain.fold(Cover::None, Cover::max)
+    }
+
+    fn cover(&self, state: &State, map: &Map) -> Cover {
         // A hidden creature gives no cover, since the penalty would give it away.
         let upright =
             state.combatants().filter(|creature| !creature.is_down() && !creature.profile.hidden);
         let in_the_way = upright
             .filter_map(|creature| creature.position)
             .any(|hex| self.meets(hex) != Meeting::Misses);
-        terrain.fold(if in_the_way { Cover::Lesser } else { Cover::None }, Cover::max)
+        self.terrain_cover(map).max(if in_the_way { Cover::Lesser } else { Cover::None })
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::engine::primitives::Fact;
+use crate::engine::primitives::{Fact, Place};
 
 /// How far from the origin a coordinate may lie.
 pub const EXTENT: i16 = 10_000;
@@ -24,6 +24,18 @@ impl From<hexx::Hex> for Hex {
     fn from(hex: hexx::Hex) -> Self {
         let narrow = |value: i32| value.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
         Self { q: narrow(hex.x), r: narrow(hex.y) }
+    }
+}
+
+impl From<Hex> for Place {
+    fn from(hex: Hex) -> Self {
+        Self(hex.q.into(), hex.r.into())
+    }
+}
+
+impl From<Place> for Hex {
+    fn from(Place(q, r): Place) -> Self {
+        hexx::Hex::new(q, r).into()
     }
 }
 
@@ -55,6 +67,17 @@ impl Hex {
     /// The next hex in the direction that leads from `origin` to this one.
     pub fn away_from(self, origin: Self) -> Self {
         self.axial().neighbor(origin.axial().main_direction_to(self.axial())).into()
+    }
+
+    /// The neighbor that is one farther from `origin` or, for a `way` of -1, one nearer, and keeps closest to the
+    /// line from there through `mark`.
+    pub fn along(self, origin: Self, mark: Self, way: i32) -> Option<Self> {
+        let line = mark.axial() - origin.axial();
+        let onward = self
+            .neighbors()
+            .into_iter()
+            .filter(|next| next.distance(origin) - self.distance(origin) == way);
+        onward.min_by_key(|next| cross(line, next.axial() - origin.axial()).abs())
     }
 
     /// Whether `a` and `b` lie on exactly opposite sides of this hex.

@@ -1,6 +1,7 @@
 //! The hex map: its terrain, where creatures stand, and how they see and move across it.
 
 mod cover;
+mod geometry;
 mod hex;
 mod placing;
 mod search;
@@ -15,6 +16,7 @@ pub use steps::{Obstruction, Walker};
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Deserializer, Serialize};
+use strum::EnumString;
 use utoipa::ToSchema;
 
 use self::hex::EXTENT;
@@ -67,8 +69,11 @@ pub struct Terrain {
 
 /// `difficult` ground and a low `obstacle` cost 2 to enter, `water` is entered by swimming, and a
 /// `blocked` hex is a wall. The default is `open`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema, EnumString,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 #[schema(as = WildsGround)]
 pub enum Ground {
     #[default]

@@ -36,8 +36,12 @@ pub fn place(state: &State, id: &Id, wanted: Option<Hex>) -> Result<Option<Hex>,
     }
     let middle =
         map.bounds.map_or(hexx::Hex::ZERO, |bounds| (bounds.min.axial() + bounds.max.axial()) / 2);
-    let foe = state.get(id).is_some_and(|creature| creature.side == Side::Foes);
-    let start = middle + hexx::Hex::new(if foe { 2 } else { -2 }, 0);
+    let start = middle
+        + match state.get(id).map(|creature| creature.side) {
+            Some(Side::Foes) => hexx::Hex::new(2, 0),
+            Some(Side::Neutral) => hexx::Hex::new(-1, 2),
+            _ => hexx::Hex::new(-2, 0),
+        };
     let free = nearest_free(state, map, id, start);
     free.map(Some).ok_or_else(|| refusal!(BAD_POSITION, "The map has no free hex left."))
 }

@@ -49,6 +49,9 @@ pub fn nearest<'a>(check: &Check<'a>, enemies: bool) -> Vec<&'a Combatant> {
 
 fn propose(check: &Check, kind: Kind, menu: &mut Menu) {
     let (actor, state) = (check.actor, check.state);
+    if !menu.wants(kind.id()) {
+        return;
+    }
     // Where the whole kind is ruled out, one form of it is enough to give the reason.
     if ready(check, kind).is_err() {
         return menu.add(Action::plain(kind, &actor.id));

@@ -61,9 +61,10 @@ fn on_map(check: &Check, kind: Kind, walker: &Walker, menu: &mut Menu) {
     }
     check.effort.spend(reached.iter().map(|(_, used)| *used as usize * walker.effort() / 6).sum());
     let variant = |(hex, used): (Hex, i32)| Variant {
-        action: engine::model::Action::Game(Action::moving(kind, Some(hex), None, None)),
+        action: engine::model::Action::plain(Action::moving(kind, Some(hex), None, None)),
         cost: Cost::of(AP, if fired { 0 } else { price(used) }),
         movement: Some(used),
+        caught: None,
         provokes: walker.provoked_along(&search.path_to(hex)),
     };
     menu.vouch("to", reached.into_iter().map(variant).collect());

@@ -1,6 +1,7 @@
 //! Automatic play: sensible choices that need no search beyond the way to the nearest enemy.
 
 mod advance;
+pub mod estimates;
 mod turn;
 
 use super::{
@@ -22,6 +23,12 @@ pub fn policy(check: &Check) -> Option<Action> {
     };
     let (actor, ap) = (check.actor, check.actor.value(AP));
     let provoker = frame.act().map(|act| act.actor.clone());
+    let is_spared = || {
+        provoker
+            .as_ref()
+            .and_then(|id| check.state.get(id))
+            .is_some_and(|other| !actor.is_hostile_to(other))
+    };
     match frame.opening()? {
         Opening::Prepared => {
             let target = check
@@ -30,6 +37,7 @@ pub fn policy(check: &Check) -> Option<Action> {
                 .filter(|target| !Cover::is_walled_off(check, target))?;
             check.if_allowed(Action::plain(actor.game.prepared.as_ref()?.action, &target.id))
         }
+        Opening::Concentration | Opening::Leaving if is_spared() => None,
         // A Feint breaks concentration and a Trip ends a move, each for 1 AP.
         Opening::Concentration => {
             check.if_allowed(Action::opportunity_attack(provoker, Kind::Feint))

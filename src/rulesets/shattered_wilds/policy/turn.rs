@@ -1,6 +1,9 @@
 //! What an automatic combatant does on its turn.
 
-use super::{advance::advance, has_odd_point, plain};
+use super::{
+    advance::{advance, keep_back},
+    has_odd_point, plain,
+};
 use crate::{
     engine::primitives::Effort,
     rulesets::shattered_wilds::{
@@ -37,13 +40,14 @@ pub fn choose(check: &Check) -> Option<Action> {
         .or_else(|| cast(check, chance.as_ref()))
         .or_else(|| attack(check, chance.as_ref()?))
         .or_else(|| get_free(check))
+        .or_else(|| keep_back(check))
         .or_else(|| if chance.is_none() { advance(check) } else { None })
 }
 
 pub fn enemies<'a>(check: &Check<'a>) -> impl Iterator<Item = &'a Combatant> {
     let actor = check.actor;
     check.state.combatants().filter(move |other| {
-        other.is_enemy_of(actor) && !other.is_down() && !other.is_concealed_from(actor)
+        actor.is_hostile_to(other) && !other.is_down() && !other.is_concealed_from(actor)
     })
 }
 

@@ -5,10 +5,11 @@ use serde::{Deserialize, Serialize};
 use super::{Frame, contest::Contest, stages::Stage, travel::Route, windows::Opening};
 use crate::{
     engine::{
-        model::HouseAction,
+        model::{Circumstances, Engaged, HouseAction},
         primitives::{Id, Label, Name, Term},
     },
     rulesets::shattered_wilds::{
+        ShatteredWilds, State,
         action::Situation,
         catalog::{Group, Kind, Trait},
         combatant::VP,
@@ -41,6 +42,11 @@ pub struct Act {
     pub route: Option<Route>,
     pub contest: Option<Contest>,
     pub detail: Detail,
+    /// The Charge or the Opportunity Attack that it is made as.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub via: Option<Kind>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub engaged: Vec<Engaged>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -119,6 +125,8 @@ impl Act {
             flanked: false,
             route: None,
             detail: Detail::Nothing,
+            via: None,
+            engaged: Vec::new(),
         }
     }
 
@@ -154,6 +162,14 @@ impl Act {
     /// Whether cover and height count.
     pub fn is_ranged(&self) -> bool {
         self.arms.as_ref().map_or(self.what.has(Trait::Ranged), |arms| !arms.mode.is_melee())
+    }
+
+    /// How the actor's passives see it. Of several targets, none is the other party.
+    pub fn circumstances<'a>(&'a self, state: &'a State) -> Circumstances<'a, ShatteredWilds> {
+        Circumstances::acting(
+            self,
+            self.target().filter(|_| self.spread().is_none()).and_then(|id| state.get(id)),
+        )
     }
 
     /// Whether its actor is concentrating on it.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::act::Act;
+use super::{act::Act, roller::Roller};
 use crate::{
     engine::{
         model::{Input, Verdict},
@@ -29,12 +29,29 @@ pub struct Contest {
     /// What was declared with the action, and what has been paid for.
     pub wanted: Option<Spend>,
     pub added: Spend,
+    /// That of the present target.
+    #[serde(flatten)]
+    pub stance: Stance,
+    /// Those of the targets that come after it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub later_stances: Vec<(Id, Stance)>,
+    pub rivals: Vec<Rival>,
+    pub score: Option<Score>,
+}
+
+/// How a target defends.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stance {
     pub defense: Kind,
     pub inspired_defense: i32,
     /// A Steel Conviction that has been chosen, and has yet to survive its own window.
     pub conviction: Option<Situation>,
-    pub rivals: Vec<Rival>,
-    pub score: Option<Score>,
+}
+
+impl Default for Stance {
+    fn default() -> Self {
+        Self { defense: Kind::BasicDefense, inspired_defense: 0, conviction: None }
+    }
 }
 
 /// Someone against whom the one Active roll is judged.
@@ -45,6 +62,9 @@ pub struct Rival {
     pub resists: bool,
     pub karmic: bool,
     pub total: Option<i32>,
+    /// What range, cover and height would have taken off a roll against it alone.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shelter: Vec<Term>,
 }
 
 impl Contest {
@@ -63,9 +83,8 @@ impl Contest {
             bonuses: Vec::new(),
             wanted: None,
             added: Spend::default(),
-            defense: Kind::BasicDefense,
-            inspired_defense: 0,
-            conviction: None,
+            stance: Stance::default(),
+            later_stances: Vec::new(),
             rivals: Vec::new(),
             score: None,
         })
@@ -74,6 +93,14 @@ impl Contest {
     /// A check for which nobody has set a DC is not made.
     pub fn is_rolled(&self) -> bool {
         self.dc.is_some() || !matches!(self.against, None | Some(Against::Ruled))
+    }
+
+    pub fn stance_of(&mut self, who: &Id, is_later: bool) -> &mut Stance {
+        if is_later && self.later_stances.iter().all(|(id, _)| id != who) {
+            self.later_stances.push((who.clone(), Stance::default()));
+        }
+        let later = self.later_stances.iter_mut().find(|(id, _)| is_later && id == who);
+        later.map_or(&mut self.stance, |(_, stance)| stance)
     }
 
     fn resisters(&self) -> impl Iterator<Item = &Rival> {
@@ -87,14 +114,23 @@ impl Act {
         if let Against::Realm(realm) = self.contest.as_ref()?.against? { Some(realm) } else { None }
     }
 
-    /// The actor's own roll, with these dice added.
-    pub fn request(&self, added: Spend) -> Option<RollRequest> {
-        let purpose = match self.contest.as_ref()?.against {
+    pub fn stance_of(&mut self, who: &Id) -> Option<&mut Stance> {
+        let is_later = self.spread().is_some_and(|deed| deed.waiting().contains(who));
+        Some(self.contest.as_mut()?.stance_of(who, is_later))
+    }
+
+    /// What the actor's own roll is for.
+    pub fn purpose(&self) -> Option<&'static str> {
+        Some(match self.contest.as_ref()?.against {
             None => RESISTANCE,
             Some(_) if self.is_attack() => ATTACK,
             Some(_) => CHECK,
-        };
-        Some(dice::request(&self.actor, purpose, added))
+        })
+    }
+
+    /// The actor's own roll, with these dice added.
+    pub fn request(&self, added: Spend) -> Option<RollRequest> {
+        Some(dice::request(&self.actor, self.purpose()?, added))
     }
 
     pub fn find_rivals(&mut self, cx: &mut Cx) {
@@ -115,6 +151,19 @@ impl Act {
             cx.end_conditions(&self.actor, "replaced", |held| *held == general);
             ids.iter().for_each(|id| cx.add_condition(&self.actor, general.clone().from(id)));
         }
+        let sheltered = self
+            .target()
+            .filter(|_| self.spread().is_some() && !self.is_area())
+            .and_then(|id| cx.get(id));
+        let penalties = cx
+            .get(&self.actor)
+            .zip(sheltered)
+            .into_iter()
+            .flat_map(|(actor, target)| self.distance_terms(cx.state(), actor, target));
+        let shelter: Vec<_> = penalties
+            .filter(|term| term.amount != 0)
+            .map(|term| Term { amount: -term.amount, ..term })
+            .collect();
         if let Some(contest) = &mut self.contest {
             let resists = matches!(
                 contest.against,
@@ -122,7 +171,13 @@ impl Act {
             );
             contest.rivals = ids
                 .into_iter()
-                .map(|id| Rival { id, resists, karmic: false, total: None })
+                .map(|id| Rival {
+                    id,
+                    resists,
+                    karmic: false,
+                    total: None,
+                    shelter: shelter.clone(),
+                })
                 .collect();
         }
     }
@@ -132,30 +187,39 @@ impl Act {
         let purpose = if self.realm().is_some() { DEFENSE } else { RESISTANCE };
         let theirs =
             contest.resisters().map(|rival| dice::request(&rival.id, purpose, Spend::default()));
-        Some(self.request(contest.added).into_iter().chain(theirs).collect())
+        Some(
+            self.request(contest.added)
+                .filter(|_| contest.score.is_none())
+                .into_iter()
+                .chain(theirs)
+                .collect(),
+        )
     }
 
     pub fn read_dice(&mut self, input: &Input, cx: &mut Cx) {
-        let (Input::Rolled(throws), Some(mut contest)) = (input, self.contest.take()) else {
-            return;
-        };
+        let Input::Rolled(throws) = input else { return };
         for thrown in throws {
-            let Some(roller) = cx.get(&thrown.request.by) else { continue };
-            if roller.id == self.actor && contest.score.is_none() {
-                let terms = self.own_terms(&contest, cx.state(), roller);
-                contest.score = dice::score(cx, thrown, contest.added, terms);
-            } else {
-                let terms = contest.resisting_terms(roller);
-                let total =
-                    dice::score(cx, thrown, Spend::default(), terms).map(|score| score.total);
-                contest
-                    .rivals
-                    .iter_mut()
-                    .filter(|rival| rival.id == thrown.request.by)
-                    .for_each(|rival| rival.total = total);
+            let Some((roller, contest)) = cx.get(&thrown.request.by).zip(self.contest.as_ref())
+            else {
+                continue;
+            };
+            let is_own = roller.id == self.actor && contest.score.is_none();
+            let (added, terms) = match is_own {
+                true => (contest.added, self.own_terms(contest, cx.state(), roller)),
+                false => (Spend::default(), self.resisting_terms(contest, cx.state(), roller)),
+            };
+            let (score, Some(contest)) = (dice::score(cx, thrown, added, terms), &mut self.contest)
+            else {
+                continue;
+            };
+            if is_own {
+                contest.score = score;
+            } else if let Some(rival) =
+                contest.rivals.iter_mut().find(|rival| rival.id == thrown.request.by)
+            {
+                rival.total = score.map(|score| score.total);
             }
         }
-        self.contest = Some(contest);
     }
 
     /// Those who resisted and lost.
@@ -182,7 +246,7 @@ impl Act {
             else {
                 continue;
             };
-            let karma = vec![dice::stat_term(roller, Stat::Karma)];
+            let karma = Roller::alone(cx.state(), roller, RESISTANCE).terms(Stat::Karma);
             rival.total = dice::score(cx, thrown, Spend::default(), karma).map(|score| score.total);
         }
     }
@@ -202,8 +266,9 @@ impl Act {
             .dc
             .max(rival.and_then(|rival| rival.total))
             .unwrap_or(score.total.saturating_sub(1));
+        let shelter = rival.map_or(0, |rival| Term::sum(&rival.shelter));
         score
-            .beats(target, contest.against.is_some())
+            .beats(target.saturating_add(shelter), contest.against.is_some())
             .filter(|shifts| *shifts > 0 || !self.is(Kind::Disarm))
     }
 
@@ -241,7 +306,11 @@ impl Act {
                     .cloned(),
                 outcome: if shifts.is_some() { SUCCESS } else { FAILURE }.into(),
                 total,
-                against: resisted.into_iter().chain(dc).collect(),
+                against: resisted
+                    .into_iter()
+                    .chain(dc)
+                    .chain(rival.into_iter().flat_map(|rival| rival.shelter.clone()))
+                    .collect(),
                 degree: total.and(shifts).map(|shifts| Term::new("shifts", shifts)),
             };
             cx.resolve(&self.actor, &self.what.name(), verdict);

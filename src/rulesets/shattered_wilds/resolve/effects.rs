@@ -8,24 +8,27 @@ use super::{
     harm::Harm,
     initiative::lower_initiative,
     prepared::lose_preparation,
-    travel::{bank, relocate},
+    travel::{bank, push},
 };
 use crate::{
-    engine::primitives::{Boundary, Condition, Id, Until},
+    engine::{
+        model::{Circumstances, Hit},
+        primitives::{Boundary, Condition, Id, Until},
+        rules::DAMAGE,
+    },
     rulesets::shattered_wilds::{
-        Cx, Next,
+        Cx, Next, State,
         catalog::Kind,
         combatant::{
             AIMING, CONCEALED, DISTRACTED, DISTRAUGHT, FP, FRIGHTENED, IMMOBILIZED, INSPIRED,
             OFF_GUARD, PRONE, SP, VITALS, VP, pool_of,
         },
         event::Event,
-        map::obstruction,
     },
 };
 
 impl Act {
-    /// The pool that a hit harms, and by how much.
+    /// The pool that a hit harms, and by how much before any passive.
     fn damage(&self) -> Option<(&'static str, i32)> {
         let (pool, base) = match self.kind()? {
             Kind::Strike | Kind::FocusedStrike | Kind::SpellAttack | Kind::DivineAttack => {
@@ -36,16 +39,28 @@ impl Act {
             Kind::Demoralize => (SP, 0),
             _ => return None,
         };
-        Some((pool, base + self.shifts()?)).filter(|(_, amount)| *amount > 0)
+        Some((pool, base + self.shifts()?))
+    }
+
+    fn extra_damage(&self, state: &State) -> i32 {
+        let now = Circumstances::acting(self, self.target().and_then(|id| state.get(id)));
+        state.get(&self.actor).map_or(0, |actor| state.adjustment(actor, &now, DAMAGE))
     }
 
     pub fn settle(&self, cx: &mut Cx) -> Option<Next> {
         self.log_verdicts(cx);
         let (pool, amount) = self.damage()?;
-        Some(Next::Call(Frame::Harm(Harm::new(self.target()?, pool, amount, &self.what.name()))))
+        let amount = Some(amount.saturating_add(self.extra_damage(cx.state())))
+            .filter(|amount| *amount > 0)?;
+        let hit = Hit::new(Some(&self.actor), self.target()?, amount, pool, &self.what.name());
+        Some(Next::Call(Frame::Harm(Harm::of(if self.arms.is_some() && pool == VP {
+            hit.physical()
+        } else {
+            hit
+        }))))
     }
 
-    pub fn take_effect(&self, cx: &mut Cx) -> Option<Next> {
+    pub fn take_effect(&mut self, cx: &mut Cx) -> Option<Next> {
         let target = self.target().filter(|id| cx.get(id).is_some());
         if let Some(kind) = self.kind() {
             self.regardless(kind, target, cx);
@@ -53,19 +68,29 @@ impl Act {
                 self.on_success(kind, target, shifts, cx);
             }
         }
-        if let Some((target, (pool, _))) = target.zip(self.damage()) {
+        if let Some((target, (pool, _))) =
+            target.zip(self.damage().filter(|(_, amount)| *amount > 0))
+        {
             fall_if_empty(cx, target, pool);
         }
+        if self.spread().is_none() {
+            self.finish_attack(cx);
+        }
+        if self.kind().is_some() {
+            return self.history_question().map(Next::Rule);
+        }
+        let (outcome, shifts, extra) =
+            (self.outcome(), self.shifts().unwrap_or(0), self.extra_damage(cx.state()));
+        let What::House(deed) = &mut self.what else { return None };
+        Some(Next::Effects(deed.take_effects(outcome, shifts, extra)))
+    }
+
+    /// What making an attack costs its maker, however many it falls on.
+    pub fn finish_attack(&self, cx: &mut Cx) {
         if self.is_attack() {
             settle_all(cx);
             gear::expend(self, cx);
             cx.end_condition(&self.actor, CONCEALED, "attacked");
-        }
-        match &self.what {
-            What::House(deed) => Some(Next::Effects(
-                deed.pending_effects(self.outcome(), self.shifts().unwrap_or(0)),
-            )),
-            What::Rule(_) => self.history_question().map(Next::Rule),
         }
     }
 
@@ -150,7 +175,7 @@ impl Act {
         match (kind, cx.parent()) {
             (Kind::ShrugOff, Some(Frame::Harm(harm))) => harm.lessen(1 + shifts),
             (Kind::SteelConviction, Some(Frame::Act(attack))) => {
-                attack.contest.iter_mut().for_each(|contest| contest.defense = kind)
+                attack.stance_of(&self.actor).into_iter().for_each(|stance| stance.defense = kind)
             }
             (Kind::Taunt, Some(Frame::Act(attack))) => {
                 attack.redirect(&self.actor);
@@ -190,17 +215,8 @@ impl Act {
     }
 
     fn shove(&self, target: &Id, shifts: i32, cx: &mut Cx) {
-        let state = cx.state();
-        let landing = || {
-            let (map, from) = (state.map()?, state.get(target)?.position?);
-            let to = from.away_from(state.get(&self.actor)?.position?);
-            (obstruction(state, map, target, to).is_none() && map.at(to).above(&map.at(from)) <= 1)
-                .then_some(to)
-        };
-        let landing = landing();
-        if landing.is_some() || state.map().is_none() {
-            relocate(cx, target, landing.into_iter().collect(), 1, Kind::Shove.id());
-        }
+        let from = cx.get(&self.actor).and_then(|actor| actor.position);
+        push(cx, target, from, 1, Kind::Shove.id());
         if shifts > 0 && self.detail == Detail::Topple(true) {
             cx.add_condition(target, Condition::new(PRONE));
         }

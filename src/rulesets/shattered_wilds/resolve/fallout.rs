@@ -91,10 +91,9 @@ pub fn revive(cx: &mut Cx, id: &Id) {
 
 /// Applies what each creature's conditions imply.
 pub fn settle_all(cx: &mut Cx) {
-    let affected = cx
-        .state()
-        .combatants()
-        .filter(|creature| creature.game.drained || !creature.conditions.is_empty());
+    let affected = cx.state().combatants().filter(|creature| {
+        creature.game.drained || creature.out.is_some() || !creature.conditions.is_empty()
+    });
     for id in affected.map(|creature| creature.id.clone()).collect::<Vec<_>>() {
         widen(cx, &id);
         settle(cx, &id);

@@ -4,7 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::windows::Opening;
 use crate::{
-    engine::primitives::{Id, Name},
+    engine::{
+        model::{Hit, Input},
+        primitives::{Id, Name},
+    },
     rulesets::shattered_wilds::{Cx, Next, combatant::VP, event::Event},
 };
 
@@ -15,6 +18,9 @@ pub struct Harm {
     pub amount: i32,
     cause: Name,
     offered: bool,
+    /// What has yet to meet resistances and triggers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    hit: Option<Box<Hit>>,
 }
 
 impl Harm {
@@ -25,6 +31,14 @@ impl Harm {
             amount,
             cause: cause.into(),
             offered: false,
+            hit: None,
+        }
+    }
+
+    pub fn of(hit: Hit) -> Self {
+        Self {
+            hit: Some(Box::new(hit.clone())),
+            ..Self::new(&hit.target, &hit.form, hit.amount, &hit.cause)
         }
     }
 
@@ -32,7 +46,13 @@ impl Harm {
         self.amount = self.amount.saturating_sub(by).max(0);
     }
 
-    pub fn step(&mut self, cx: &mut Cx) -> Option<Next> {
+    pub fn step(&mut self, input: &Input, cx: &mut Cx) -> Option<Next> {
+        if let Some(hit) = self.hit.take() {
+            return Some(Next::Hit(*hit));
+        }
+        if let Input::Landing(amount) = input {
+            self.amount = *amount;
+        }
         if !self.offered && self.pool == VP && self.amount >= 2 && cx.get(&self.target).is_some() {
             self.offered = true;
             cx.emit(Event::DamagePending {

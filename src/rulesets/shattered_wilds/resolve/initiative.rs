@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
+use super::roller::Roller;
 use crate::{
     engine::{
         model::Input,
-        primitives::{Id, Side},
+        primitives::{Id, Side, Term},
     },
     rulesets::shattered_wilds::{
         Combatant, Cx, Next,
@@ -29,8 +30,14 @@ pub fn roll_initiative(newcomer: Option<&Id>, input: &Input, cx: &mut Cx) -> Nex
         else {
             continue;
         };
-        let terms =
-            vec![dice::stat_term(roller, Stat::Awareness), dice::stat_term(roller, Stat::Agility)];
+        let passives = Roller::alone(cx.state(), roller, INITIATIVE)
+            .passives(&[Stat::Awareness.id(), Stat::Agility.id()]);
+        let terms = roller
+            .sheet
+            .initiative_terms()
+            .map(|(source, amount)| Term::new(source, amount))
+            .chain(passives)
+            .collect();
         if let Some(score) = dice::score(cx, thrown, Spend::default(), terms) {
             set_initiative(cx, &thrown.request.by, score.total);
         }

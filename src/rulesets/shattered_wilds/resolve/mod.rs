@@ -7,9 +7,13 @@ mod fallout;
 mod gear;
 mod harm;
 mod initiative;
+mod marks;
 mod modifiers;
 mod prepared;
+mod roller;
 mod rulings;
+mod saves;
+mod spread;
 mod stages;
 mod targeting;
 mod travel;
@@ -21,7 +25,9 @@ pub use fallout::reconcile;
 pub use harm::Harm;
 pub use modifiers::{extra_attributes, not_inspired};
 pub use prepared::{Signal, lose_preparation};
-pub use travel::{Route, bank};
+pub use roller::Roller;
+pub use saves::{USUAL_DC, read_save};
+pub use travel::{Route, bank, push, relocate};
 pub use windows::Opening;
 
 use serde::{Deserialize, Serialize};
@@ -44,7 +50,7 @@ impl Frame {
     pub fn step(&mut self, input: &Input, cx: &mut Cx) -> Option<Next> {
         match self {
             Self::Act(act) => act.step(input, cx),
-            Self::Harm(harm) => harm.step(cx),
+            Self::Harm(harm) => harm.step(input, cx),
             Self::Signal(signal) => signal.step(input, cx),
             Self::Initiative(newcomer) => Some(roll_initiative(newcomer.as_ref(), input, cx)),
         }

@@ -4,16 +4,21 @@ use std::cmp::Reverse;
 
 use super::{
     act::{Act, Detail},
-    contest::Contest,
+    contest::{Contest, Stance},
+    marks::Defended,
+    roller::Roller,
 };
 use crate::{
-    engine::primitives::{Code, Id, Refusal, Term, refusal},
+    engine::{
+        model::Circumstances,
+        primitives::{Code, Id, Refusal, Term, refusal},
+    },
     rulesets::shattered_wilds::{
         Combatant, Cx, State,
         action::Spend,
         catalog::{Against, Kind},
         combatant::{BLINDED, DISTRAUGHT, FRIGHTENED, HEROISM, IMMOBILIZED, INSPIRED, OFF_GUARD},
-        dice::{defense_terms, penalty, stat_term},
+        dice::{DEFENSE, RESISTANCE, defense_terms, penalty},
         sheet::{Stat, Tier},
     },
 };
@@ -36,13 +41,6 @@ pub fn take_inspiration(cx: &mut Cx, id: &Id) -> i32 {
 
 pub fn not_inspired(id: &Id) -> Refusal {
     refusal!(Code::REQUIREMENT_UNMET, "{actor} has no bonus from Inspire to spend.", actor = id)
-}
-
-/// A stat, less what being Blinded takes from it.
-pub fn stat_terms(roller: &Combatant, stat: Stat) -> Vec<Term> {
-    let blind =
-        penalty(roller, BLINDED, -6).filter(|_| matches!(stat, Stat::Perception | Stat::Awareness));
-    std::iter::once(stat_term(roller, stat)).chain(blind).collect()
 }
 
 impl Spend {
@@ -148,9 +146,12 @@ impl Act {
 
     /// The modifiers of the actor's roll, as things stand when the dice fall.
     pub fn own_terms(&self, contest: &Contest, state: &State, actor: &Combatant) -> Vec<Term> {
-        let mut terms = stat_terms(actor, contest.stat);
+        let now = self.circumstances(state);
+        let mut terms =
+            Roller { state, who: actor, now, purpose: self.purpose().unwrap_or_default() }
+                .terms_of(contest.stat);
         terms.extend(contest.bonuses.iter().cloned());
-        if let Some(target) = self.target().and_then(|id| state.get(id)) {
+        if let Some(target) = now.other {
             terms.extend(self.distance_terms(state, actor, target));
         }
         if let Detail::Components(kinds) = &self.detail {
@@ -167,7 +168,12 @@ impl Act {
         terms
     }
 
-    fn distance_terms(&self, state: &State, actor: &Combatant, target: &Combatant) -> Vec<Term> {
+    pub fn distance_terms(
+        &self,
+        state: &State,
+        actor: &Combatant,
+        target: &Combatant,
+    ) -> Vec<Term> {
         let distance = self.distance(actor, target);
         if self.is(Kind::SpellAttack) {
             return vec![Term::new("range", -3 * ((distance - 1) / actor.sheet.influence_range()))];
@@ -188,20 +194,41 @@ impl Act {
     }
 }
 
-impl Contest {
-    pub fn resisting_terms(&self, rival: &Combatant) -> Vec<Term> {
+impl Act {
+    pub fn resisting_terms(
+        &self,
+        contest: &Contest,
+        state: &State,
+        rival: &Combatant,
+    ) -> Vec<Term> {
         let better = |a, b| if rival.sheet.modifier(b) > rival.sheet.modifier(a) { b } else { a };
-        let realm = match self.against {
-            Some(Against::Realm(realm)) => realm,
-            Some(Against::Skill(skill)) => return stat_terms(rival, skill),
-            Some(Against::Grip) => return stat_terms(rival, better(Stat::Muscles, Stat::Finesse)),
-            _ => return stat_terms(rival, Stat::Resolve),
+        let (Stance { defense, inspired_defense, .. }, actor) =
+            (&contest.stance, state.get(&self.actor));
+        let roller = Roller {
+            state,
+            who: rival,
+            now: Circumstances::defending(self, actor),
+            purpose: RESISTANCE,
         };
-        let own = defense_terms(&rival.sheet, self.defense, realm)
-            .map(|(source, amount)| Term::new(source, amount));
+        let realm = match contest.against {
+            Some(Against::Realm(realm)) => realm,
+            Some(Against::Skill(skill)) => return roller.terms(skill),
+            Some(Against::Grip) => return roller.terms(better(Stat::Muscles, Stat::Finesse)),
+            _ => return roller.terms(Stat::Resolve),
+        };
+        let attack = Defended(self, *defense);
+        let roller =
+            Roller { now: Circumstances::defending(&attack, actor), purpose: DEFENSE, ..roller };
+        let own = defense_terms(&rival.sheet, *defense, realm, |stat| roller.best(stat));
+        let passives = roller.passives(&[own[0].0]);
+        let own = own.map(|(source, amount)| Term::new(source, amount));
         let exposed =
             [OFF_GUARD, BLINDED].into_iter().filter_map(|condition| penalty(rival, condition, -3));
-        let inspired = Term::new(INSPIRED, self.inspired_defense);
-        own.into_iter().chain(exposed.filter(|_| realm == Stat::Body)).chain([inspired]).collect()
+        let inspired = Term::new(INSPIRED, *inspired_defense);
+        own.into_iter()
+            .chain(exposed.filter(|_| realm == Stat::Body))
+            .chain([inspired])
+            .chain(passives)
+            .collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{modifiers::stat_terms, windows::Opening};
+use super::{roller::Roller, windows::Opening};
 use crate::{
     engine::{
         model::{Input, Verdict},
@@ -68,7 +68,7 @@ impl Signal {
     }
 
     fn passes(&self, reflex: Reflex, input: &Input, cx: &mut Cx) -> Option<bool> {
-        let terms = stat_terms(cx.get(&self.holder)?, reflex.stat);
+        let terms = Roller::alone(cx.state(), cx.get(&self.holder)?, RESISTANCE).terms(reflex.stat);
         let score = dice::score(cx, input.thrown_by(&self.holder)?, Spend::default(), terms)?;
         let passed = score.beats(reflex.dc, false).is_some();
         let (outcome, against) =

@@ -48,6 +48,8 @@ pub enum Stage {
     /// Logs the outcome, and deals the damage.
     Settle,
     Effect,
+    /// Goes back to the roll, if the action has another target.
+    NextTarget,
     /// The move of every other Movement action.
     Travel,
     Following,
@@ -69,6 +71,36 @@ impl Act {
                     return Some(Next::Done);
                 }
                 checked = true;
+                match self.lost_target(cx.state()) {
+                    None => {}
+                    Some(_) if self.turn_to_next(cx) => {
+                        // Dice that fell for the target that is lost are not held against the next.
+                        if stage == Stage::Rolled
+                            && let Input::Rolled(throws) = input
+                        {
+                            let is_unrolled = self
+                                .contest
+                                .as_ref()
+                                .is_some_and(|contest| contest.score.is_none());
+                            self.read_dice(
+                                &Input::Rolled(
+                                    throws.iter().take(is_unrolled.into()).cloned().collect(),
+                                ),
+                                cx,
+                            );
+                        }
+                        self.stage = stage.min(Stage::Roll);
+                        return Some(Next::Go);
+                    }
+                    Some(_) if self.spread().is_some_and(|deed| !deed.settled().is_empty()) => {
+                        self.stage = Stage::NextTarget;
+                        continue;
+                    }
+                    Some(reason) => {
+                        cx.lose(reason);
+                        return Some(Next::Done);
+                    }
+                }
             }
             self.stage = Stage::from_repr(stage as usize + 1).unwrap_or(Stage::Done);
             if let Some(next) = self.run(stage, input, cx) {
@@ -110,11 +142,12 @@ impl Act {
             Stage::Rerolled => self.read_karmic_dice(input, cx),
             Stage::Settle => return self.settle(cx),
             Stage::Effect => return self.take_effect(cx),
+            Stage::NextTarget => self.go_round_again(cx),
             Stage::Travel if !moves_first && self.shifts().is_some() => {
                 return self.travel(Stage::Travel, cx).waiting();
             }
             Stage::Following => return self.house_window(Timing::Following, cx.state()),
-            Stage::Counter => return self.house_window(Timing::Counter, cx.state()),
+            Stage::Counter => return self.counter_window(cx.state()),
             Stage::Done => return Some(Next::Done),
             Stage::Approach | Stage::Travel => {}
         }

@@ -153,14 +153,11 @@ impl Act {
         }
     }
 
-    /// Why it can no longer go ahead, if it cannot.
+    /// Why its actor can no longer go ahead with it, if that is so. Once its dice are cast, nothing stops it.
     pub fn obstacle(&self, state: &State) -> Option<&'static str> {
-        let actor = state.get(&self.actor)?;
-        let mut targets = self.targets.iter().filter_map(|id| state.get(id));
-        let target = targets.next();
-        if target.is_none() && !self.targets.is_empty() {
-            return Some("without_a_target");
-        }
+        let actor = state
+            .get(&self.actor)
+            .filter(|_| self.spread().is_none_or(|deed| deed.settled().is_empty()))?;
         if self
             .arms
             .as_ref()
@@ -179,8 +176,20 @@ impl Act {
             {
                 Some("without_components")
             }
-            _ => self.flaw(state, actor, target?).map(Flaw::reason),
+            _ => None,
         }
+    }
+
+    /// Why it can no longer get at its present target, if it cannot.
+    pub fn lost_target(&self, state: &State) -> Option<&'static str> {
+        self.target()?;
+        let Some(target) = self.targets.iter().find_map(|id| state.get(id)) else {
+            return Some("without_a_target");
+        };
+        if self.is_area() {
+            return (self.is_attack() && target.is_down()).then_some("without_a_target");
+        }
+        self.flaw(state, state.get(&self.actor).filter(|_| !self.forced)?, target).map(Flaw::reason)
     }
 
     /// Whether the actor stands in `enemy`'s threat area.

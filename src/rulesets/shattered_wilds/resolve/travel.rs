@@ -92,6 +92,8 @@ impl Leg {
 /// What ends an unbroken stretch of steps.
 enum Pause {
     Window(Opening, Vec<Id>),
+    /// The last step has set off a rule or a zone.
+    Watched,
     Blocked,
     End,
 }
@@ -129,6 +131,10 @@ impl Act {
             Ok(reason) => Leg::Stopped(reason),
             Err(Pause::Blocked) => Leg::Stopped("blocked"),
             Err(Pause::End) => Leg::Arrived,
+            Err(Pause::Watched) => {
+                self.stage = stage;
+                Leg::Waiting(Box::new(Next::Go))
+            }
             Err(Pause::Window(opening, who)) => {
                 (self.stage, self.opening) = (stage, Some(opening));
                 Leg::Waiting(Box::new(Next::Ask(opening.window(who))))
@@ -165,7 +171,7 @@ impl Act {
         let (start, before) = (route.at, route.entered);
         let Some(mover) = cx.get(&self.actor) else { return Pause::End };
         let pause = match Walker::new(cx.state(), mover, self.kind()) {
-            Some(walker) => self.stretch(route, &walker, cx.state(), mover),
+            Some(walker) => self.stretch(route, &walker, cx, mover),
             None => self.stated_stretch(route, cx.state(), mover),
         };
         let hexes = route.entered - before;
@@ -187,13 +193,8 @@ impl Act {
         pause
     }
 
-    fn stretch(
-        &self,
-        route: &mut Route,
-        walker: &Walker,
-        state: &State,
-        mover: &Combatant,
-    ) -> Pause {
+    fn stretch(&self, route: &mut Route, walker: &Walker, cx: &Cx, mover: &Combatant) -> Pause {
+        let state = cx.state();
         while let Some((from, &to)) = route
             .at
             .zip(route.path.get(usize::from(route.entered)))
@@ -217,6 +218,9 @@ impl Act {
             let holders = watchers(state, mover, near);
             if !holders.is_empty() {
                 return Pause::Window(Opening::Prepared, holders);
+            }
+            if cx.is_watched(&mover.id, from.into(), to.into()) {
+                return Pause::Watched;
             }
         }
         Pause::End
@@ -248,6 +252,24 @@ impl Act {
     }
 }
 
+/// Moves a creature away from `origin` or, by a negative `distance`, toward it. A wall, a creature, a ledge above
+/// or the map's edge stops it.
+pub fn push(cx: &mut Cx, id: &Id, origin: Option<Hex>, distance: i32, cause: &str) -> Option<()> {
+    let (state, mut hexes, mut path) = (cx.state(), distance.unsigned_abs() as u16, Vec::new());
+    if let Some(map) = state.map() {
+        let (start, origin) = (cx.get(id)?.position?, origin?);
+        let step = |from: &Hex| {
+            let to = from.along(origin, start, distance.signum())?;
+            cx.effort().spend(4 * state.lookup_effort());
+            (obstruction(state, map, id, to).is_none() && map.at(to).above(&map.at(*from)) <= 1)
+                .then_some(to)
+        };
+        path = std::iter::successors(Some(start), step).skip(1).take(hexes.into()).collect();
+        hexes = path.len() as u16;
+    }
+    (hexes > 0).then(|| relocate(cx, id, path, hexes, cause))
+}
+
 pub fn bank(cx: &mut Cx, id: &Id, hexes: u16) {
     if cx.get(id).is_some_and(|mover| mover.game.banked != hexes) {
         cx.emit(Event::MovementBanked { combatant: id.clone(), hexes });
@@ -257,6 +279,10 @@ pub fn bank(cx: &mut Cx, id: &Id, hexes: u16) {
 /// Moves a creature, which leaves its stated cover behind. Without a map to measure by, any move
 /// but a drag also parts it from those it holds or is held by.
 pub fn relocate(cx: &mut Cx, id: &Id, path: Vec<Hex>, hexes: u16, cause: &str) {
+    let start = cx.get(id).and_then(|mover| mover.position);
+    for (from, to) in start.iter().chain(&path).zip(&path) {
+        cx.entered(id, (*from).into(), (*to).into());
+    }
     cx.emit(Event::Moved { combatant: id.clone(), path, hexes, cause: cause.into() });
     cx.end_conditions(id, "moved", |held| {
         COVER_CONDITIONS.iter().any(|(name, _)| held.name == *name)

@@ -10,7 +10,11 @@ use super::{
     stages::Stage,
 };
 use crate::{
-    engine::{model::Window, primitives::Id, rules::Timing},
+    engine::{
+        model::{HouseAction, Window},
+        primitives::Id,
+        rules::Timing,
+    },
     rulesets::shattered_wilds::{
         Combatant, Cx, Next, State,
         action::{Action, Spend},
@@ -107,13 +111,16 @@ impl Act {
                     enemy.is_enemy_of(actor) && self.is_threatened_by(state, actor, enemy)
                 })
             }
+            Opening::Taunt | Opening::Flank if self.spread().is_some() => Vec::new(),
             Opening::Taunt if self.is_melee_attack() => {
                 state.in_order(|enemy| self.can_be_drawn_by(state, actor, enemy))
             }
             Opening::Flank if self.is_melee_attack() => state.in_order(|ally| {
                 target.is_some_and(|target| self.is_flanked_by(state, actor, target, ally))
             }),
-            Opening::Defense if self.realm().is_some() => self.targets.clone(),
+            Opening::Defense if self.realm().is_some() => {
+                self.unsettled().filter(|id| state.get(id).is_some()).cloned().collect()
+            }
             Opening::Resistance if self.is(Kind::Inspire) => {
                 state.in_order(|target| self.targets.contains(&target.id))
             }
@@ -130,26 +137,46 @@ impl Act {
 
     /// A window for house rules alone, at tables that have any with a trigger.
     pub fn house_window(&self, timing: Timing, state: &State) -> Option<Next> {
-        let listens = |owner| state.custom_actions(owner).any(|rule| rule.trigger.is_some());
-        let outcome = (timing != Timing::Reaction).then(|| self.outcome().into());
+        let best = self
+            .spread()
+            .and_then(HouseAction::best_outcome)
+            .map(|settled| settled.outcome.clone());
+        let outcome =
+            (timing != Timing::Reaction).then(|| best.unwrap_or_else(|| self.outcome().into()));
         let window = Window::new(timing.into(), Vec::new()).in_order().timing(timing, outcome);
-        state.combatants().any(listens).then_some(Next::Ask(window))
+        has_listeners(state).then_some(Next::Ask(window))
+    }
+
+    /// Of several targets, each has its own chance to counter.
+    pub fn counter_window(&mut self, state: &State) -> Option<Next> {
+        match &mut self.what {
+            What::House(deed) if deed.is_spread() && has_listeners(state) => {
+                let window = deed.next_counter_window()?;
+                self.stage = Stage::Counter;
+                Some(Next::Ask(window.in_order()))
+            }
+            _ => self.house_window(Timing::Counter, state),
+        }
     }
 
     /// Steel Conviction as an action of its own, which stands only if it reaches its effect.
     pub fn conviction(&mut self) -> Option<Frame> {
-        let situation = self.contest.as_mut()?.conviction.take()?;
-        Some(
-            Self { situation, ..Self::new(self.target()?, What::Rule(Kind::SteelConviction)) }
-                .into_frame(),
-        )
+        let contest = self.contest.as_mut()?;
+        let present = self.targets.first().map(|id| (id, &mut contest.stance));
+        let mut stances = present
+            .into_iter()
+            .chain(contest.later_stances.iter_mut().map(|(id, stance)| (&*id, stance)));
+        let (who, situation) =
+            stances.find_map(|(id, stance)| Some((id, stance.conviction.take()?)))?;
+        self.stage = Stage::Conviction;
+        Some(Self { situation, ..Self::new(who, What::Rule(Kind::SteelConviction)) }.into_frame())
     }
 
     fn hear(&mut self, who: &Id, action: &Action, cx: &mut Cx) -> Option<()> {
-        let contest = self.contest.as_mut()?;
         if action.is_inspired_defense() {
-            contest.inspired_defense = take_inspiration(cx, who);
+            self.stance_of(who)?.inspired_defense = take_inspiration(cx, who);
         }
+        let contest = self.contest.as_mut()?;
         let added = match action {
             Action::Flank {} => {
                 self.flanked = true;
@@ -157,7 +184,7 @@ impl Act {
                 return None;
             }
             Action::SteelConviction { situation, .. } => {
-                contest.conviction = Some(situation.clone().unwrap_or_default());
+                self.stance_of(who)?.conviction = Some(situation.clone().unwrap_or_default());
                 return None;
             }
             Action::KarmicResistance {} | Action::ResistInspiration {} => {
@@ -166,7 +193,7 @@ impl Act {
                 return None;
             }
             _ if Opening::Defense.answers().contains(&action.kind()) => {
-                contest.defense = action.kind();
+                self.stance_of(who)?.defense = action.kind();
                 return None;
             }
             _ => action.added(contest.stat, cx.get(who)?)?,
@@ -187,6 +214,13 @@ impl Act {
             deed.target = Some(taunter.clone());
         }
     }
+}
+
+fn has_listeners(state: &State) -> bool {
+    state.all_house_rules().any(|rules| {
+        rules.actions.iter().any(|rule| rule.trigger.is_some())
+            || rules.passives.iter().any(|rule| !rule.triggers.is_empty())
+    })
 }
 
 impl Action {
@@ -240,7 +274,9 @@ impl Frame {
             .into_iter()
             .filter(|(stage, opening)| *stage >= act.stage && opening.answers().contains(&kind));
         later.any(|(_, opening)| match opening {
-            Opening::Karma | Opening::Harm => act.is_attack() && act.targets.contains(who),
+            Opening::Karma | Opening::Harm => {
+                act.is_attack() && act.unsettled().any(|id| id == who)
+            }
             _ => act.invited(opening, state, actor).contains(who),
         })
     }

@@ -65,8 +65,8 @@ fn import(share: &str) -> Result<Imported, Problem> {
 
 /// The imported character in the place of an `old` one, with what no share string carries.
 fn succeed(old: NewCharacter, new: NewCharacter) -> Result<NewCharacter, Problem> {
-    let house_rules = old.sheet.parse::<Sheet>()?.house_rules;
-    let sheet = Slot::of(&Sheet { house_rules, ..new.sheet.parse()? });
+    let Sheet { house_rules, overrides, .. } = old.sheet.parse()?;
+    let sheet = Slot::of(&Sheet { house_rules, overrides, ..new.sheet.parse()? });
     Ok(NewCharacter { sheet, metadata: old.metadata, ..new })
 }
 
@@ -145,6 +145,7 @@ impl Reader {
             feats: feats.into_iter().map(Into::into).collect(),
             equipment: gear::read(equipment, &mut self.warnings)
                 .map_err(|refusal| blame("equipment", refusal))?,
+            overrides: Default::default(),
             house_rules: Default::default(),
         };
         complete_sheet(&mut sheet, &[]).map_err(|refusal| trace(refusal.at("/sheet").into()))?;

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Sheet,
     item::{Component, ComponentKind, Item, ItemTrait, Mode},
+    overrides::REACH,
 };
 use crate::engine::primitives::Name;
 
@@ -20,6 +21,9 @@ pub struct Arms {
     /// Its reach, or its base range.
     pub range: u16,
     pub empty: bool,
+    /// It is made with a shield.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_bash: bool,
 }
 
 impl Arms {
@@ -34,7 +38,14 @@ impl Arms {
     }
 
     fn blunt(weapon: Name, bonus: i8) -> Self {
-        Self { weapon, mode: Mode::Unarmed, bonus, range: 1, empty: false }
+        Self {
+            is_bash: weapon != UNARMED,
+            weapon,
+            mode: Mode::Unarmed,
+            bonus,
+            range: 1,
+            empty: false,
+        }
     }
 }
 
@@ -45,7 +56,14 @@ impl Item {
             let melee = attack.mode.is_melee();
             let least = 1 + u16::from(melee && self.has(ItemTrait::Polearm));
             let (range, empty) = (attack.range.max(least), self.empty && !melee);
-            Arms { weapon: self.id.clone(), mode: attack.mode, bonus: attack.bonus, range, empty }
+            Arms {
+                weapon: self.id.clone(),
+                mode: attack.mode,
+                bonus: attack.bonus,
+                range,
+                empty,
+                is_bash: false,
+            }
         });
         attacks.chain(self.shield.map(|_| Arms::blunt(self.id.clone(), 1)))
     }
@@ -54,7 +72,12 @@ impl Item {
 impl Sheet {
     /// Every attack in hand. Bare hands are always among them.
     pub fn arms(&self) -> impl Iterator<Item = Arms> {
-        self.equipped().flat_map(Item::arms).chain([Arms::blunt(UNARMED.into(), 0)])
+        let reach = self.stated(REACH).and_then(|reach| u16::try_from(reach).ok());
+        let all = self.equipped().flat_map(Item::arms).chain([Arms::blunt(UNARMED.into(), 0)]);
+        all.map(move |arms| Arms {
+            range: reach.filter(|_| arms.mode.is_melee()).unwrap_or(arms.range),
+            ..arms
+        })
     }
 
     /// The modifier of a Body Attack made with `arms`.
@@ -62,10 +85,23 @@ impl Sheet {
         self.modifier(arms.mode.attribute()) + i32::from(arms.bonus)
     }
 
+    /// Whether it meets one of a passive's `needs`.
+    pub fn has_ready(&self, need: &str) -> bool {
+        match need {
+            "free_hand" => self.hands_used() < 2,
+            "armor" => self.armor().is_some(),
+            "shield" => self.shield().is_some(),
+            _ => {
+                self.equipped().any(|item| item.id == need)
+                    || self.arms().any(|arms| <&str>::from(arms.mode) == need)
+            }
+        }
+    }
+
     /// How far its threat area goes.
     pub fn reach(&self) -> i32 {
         let melee = self.equipped().flat_map(Item::arms).filter(|arms| arms.mode.is_melee());
-        melee.map(|arms| arms.range.into()).max().unwrap_or(1)
+        self.stated(REACH).or_else(|| melee.map(|arms| arms.range.into()).max()).unwrap_or(1)
     }
 
     /// Its best component of one kind, if its class uses that kind. Only those who know no other

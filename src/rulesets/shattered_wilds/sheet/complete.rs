@@ -15,6 +15,7 @@ const SPECIALIZATION: &str = "SkillSpecialization#";
 /// `homebrew` is the table's own equipment, which comes before the game's.
 pub fn complete_sheet(sheet: &mut Sheet, homebrew: &[Item]) -> Result<(), Refusal> {
     check_points(sheet)?;
+    sheet.validate_overrides()?;
     for (field, stat) in [("plus", sheet.upbringing.plus), ("minus", sheet.upbringing.minus)] {
         if stat.tier() != Tier::Attribute || stat.parent() == Some(Stat::Body) {
             let refusal = refusal!(

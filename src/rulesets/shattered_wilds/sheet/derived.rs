@@ -55,12 +55,13 @@ impl Sheet {
     pub fn pools(&self, conditions: &[Condition]) -> Vec<Pool> {
         let poison = conditions.iter().find(|condition| condition.name == POISONED);
         let poison = poison.map_or(0, |poison| poison.rank.unwrap_or(1).max(0));
+        let max = |pool, usual| self.stated(pool).unwrap_or(usual);
         vec![
-            Pool::full(AP, 4),
-            Pool::full(VP, 4 + self.modifier(Stat::Body) - poison),
-            Pool::full(FP, 4 + self.modifier(Stat::Mind)),
-            Pool::full(SP, 4 + self.modifier(Stat::Soul)),
-            Pool::full(HEROISM, self.level.into()),
+            Pool::full(AP, max(AP, 4)),
+            Pool::full(VP, max(VP, 4 + self.modifier(Stat::Body)) - poison),
+            Pool::full(FP, max(FP, 4 + self.modifier(Stat::Mind))),
+            Pool::full(SP, max(SP, 4 + self.modifier(Stat::Soul))),
+            Pool::full(HEROISM, max(HEROISM, self.level.into())),
         ]
     }
 
@@ -86,6 +87,6 @@ impl Sheet {
 
     /// The modifier of one defense against an attack on `realm`.
     pub fn defense(&self, defense: Kind, realm: Stat) -> i32 {
-        defense_terms(self, defense, realm).iter().map(|(_, amount)| amount).sum()
+        defense_terms(self, defense, realm, |stat| stat).iter().map(|(_, amount)| amount).sum()
     }
 }

@@ -6,6 +6,7 @@ mod complete;
 mod derived;
 mod item;
 mod origin;
+mod overrides;
 mod stats;
 
 pub use armory::{ARMORY, Equipment};
@@ -14,12 +15,18 @@ pub use complete::{complete_sheet, specialized_skill};
 pub use derived::Derived;
 pub use item::{Armor, Component, ComponentKind, Item, ItemTrait, Mode, WeaponMode, free_id};
 pub use origin::{Class, Race, Upbringing};
+pub use overrides::NUMBERS;
 pub use stats::{Points, Stat, Tier};
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::engine::{primitives::Label, rules::HouseRules};
+use crate::engine::{
+    primitives::{Label, Name},
+    rules::HouseRules,
+};
 
 /// The most items that one character carries.
 pub const MAX_ITEMS: usize = 100;
@@ -52,6 +59,10 @@ pub struct Sheet {
     #[serde(default)]
     #[schema(max_items = 100)]
     pub equipment: Vec<Item>,
+    /// Final numbers, in place of those that would follow: a pool's maximum, a stat, `movement`, `initiative`,
+    /// `influence_range`, `reach`, or a Body Defense such as `dodge`. The stats below a stat follow it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub overrides: BTreeMap<Name, i32>,
     #[serde(default, skip_serializing_if = "HouseRules::is_empty")]
     pub house_rules: HouseRules,
 }
@@ -67,21 +78,27 @@ impl Sheet {
         match stat.tier() {
             Tier::Realm => self.realm(stat),
             Tier::Attribute => self.attribute(stat),
-            Tier::Skill => {
+            Tier::Skill => self.stated(stat.id()).unwrap_or_else(|| {
                 self.attribute(above) + self.points.get(stat) + self.specialization(stat)
-            }
+            }),
         }
     }
 
     fn realm(&self, realm: Stat) -> i32 {
         let level = i32::from(self.level);
-        level.min((level + 3) / 4 + (self.points.get(realm) + 1) / 2)
+        self.stated(realm.id())
+            .unwrap_or_else(|| level.min((level + 3) / 4 + (self.points.get(realm) + 1) / 2))
     }
 
     fn attribute(&self, attribute: Stat) -> i32 {
+        if let Some(stated) = self.stated(attribute.id()) {
+            return stated;
+        }
         let realm = attribute.parent().map_or(0, |realm| self.realm(realm));
+        let is_capped = attribute.parent().is_none_or(|realm| self.stated(realm.id()).is_none());
+        let cap = if is_capped { self.level.into() } else { i32::MAX };
         let armor = if attribute == Stat::Dex { self.armor() } else { None };
-        i32::from(self.level).min(realm + self.points.get(attribute))
+        cap.min(realm + self.points.get(attribute))
             + self.race.adjustment(attribute)
             + self.upbringing.adjustment(attribute)
             + i32::from(self.class.primary() == attribute)
@@ -95,15 +112,24 @@ impl Sheet {
 
     /// The hexes that one Stride covers.
     pub fn movement(&self) -> i32 {
-        (3 + self.modifier(Stat::Agility).div_euclid(4)).max(1)
+        self.stated(overrides::MOVEMENT)
+            .unwrap_or_else(|| (3 + self.modifier(Stat::Agility).div_euclid(4)).max(1))
     }
 
     pub fn initiative(&self) -> i32 {
-        self.modifier(Stat::Awareness) + self.modifier(Stat::Agility)
+        self.initiative_terms().map(|(_, amount)| amount).sum()
+    }
+
+    pub fn initiative_terms(&self) -> impl Iterator<Item = (&'static str, i32)> {
+        let stated =
+            self.stated(overrides::INITIATIVE).map(|amount| (overrides::INITIATIVE, amount));
+        let usual = [Stat::Awareness, Stat::Agility].into_iter().filter(move |_| stated.is_none());
+        usual.map(|stat| (stat.id(), self.modifier(stat))).chain(stated)
     }
 
     pub fn influence_range(&self) -> i32 {
-        (2 + (self.modifier(Stat::Aura) + 1).div_euclid(2)).max(1)
+        self.stated(overrides::INFLUENCE_RANGE)
+            .unwrap_or_else(|| (2 + (self.modifier(Stat::Aura) + 1).div_euclid(2)).max(1))
     }
 
     pub fn item(&self, id: &str) -> Option<&Item> {

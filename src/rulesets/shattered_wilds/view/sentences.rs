@@ -59,7 +59,8 @@ pub fn tell(event: &Event, sight: &Sight) -> Option<(Event, String)> {
         Event::InitiativeSet { value, .. } => format!("{name}'s initiative is {value}."),
         Event::Moved { path, hexes: count, cause, .. } => {
             let verb = match &**cause {
-                "shove" => "is pushed",
+                "shove" | "pushed" => "is pushed",
+                "pulled" => "is pulled",
                 "dragged" => "is dragged",
                 "stepped_back" => "falls back",
                 _ => "moves",

@@ -152,6 +152,7 @@ impl Ability {
             weapon: None,
             free_hands: None,
             boost: None,
+            translation: Default::default(),
         }
     }
 

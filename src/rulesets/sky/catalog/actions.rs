@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
+use super::{MELEE, RANGED};
 use crate::{
     engine::primitives::Name,
     rulesets::sky::{dice::ActionDie, edition::Edition},
@@ -74,55 +75,55 @@ macro_rules! verbs {
 
 // A field with `?` is optional. In a summary, the words in braces are the edition's.
 verbs! {
-    MeleeAttack Melee Turn "target weapon? using? ideal?"
+    MeleeAttack Melee Turn "target weapon? ideal?"
         "Attack against Agility and {guard}, at arm's length. A hit takes life and {guard}; a block only {guard}.";
-    RangedAttack Ranged Turn "target weapon? using? ideal?"
+    RangedAttack Ranged Turn "target weapon? ideal?"
         "Attack at -2, or at -1 a span from 3 spans on. Only a shield can block it.";
-    TakeHold Seize Turn "target using? ideal?"
+    TakeHold Seize Turn "target ideal?"
         "Attack with a free hand, for no damage. Grapple or Shove follows, at -2 after a struggle.";
-    Grab Seize Turn "target using? ideal?"
+    Grab Seize Turn "target ideal?"
         "Attack with a free hand, for no damage. Restrain or Shove follows, at -2 after a struggle.";
-    Tackle Seize Learned "target using? ideal?"
+    Tackle Seize Learned "target ideal?"
         "Seize with both hands. Only {pin} follows, with the margin of a success added.";
-    Grapple Pin InHold "target? using? ideal?"
+    Grapple Pin InHold "target? ideal?"
         "Brace against Strength and stamina to hold someone no larger, who loses 1 {guard}.";
-    Restrain Pin InHold "target? using? ideal?"
+    Restrain Pin InHold "target? ideal?"
         "Brace against Strength and stamina to hold someone no larger, who loses 1 {guard} and cannot counter.";
-    Shove Shove InHold "target? using? ideal?"
+    Shove Shove InHold "target? ideal?"
         "Brace against Strength and stamina. The target loses 1 {guard}, its hold and its feature.";
-    Counterattack Melee Triggered "target? weapon? using? pay? ideal?"
+    Counterattack Melee Triggered "target? weapon? pay? ideal?"
         "A melee attack on whoever missed you, grabbed at you or failed to outflank you.";
-    Riposte Melee Triggered "target? weapon? using? pay? ideal?"
+    Riposte Melee Triggered "target? weapon? pay? ideal?"
         "A melee attack with a sword, on whoever you have just blocked or dodged.";
-    Reach Melee Triggered "target? weapon? using? pay? ideal?"
+    Reach Melee Triggered "target? weapon? pay? ideal?"
         "A spear thrust at whoever is attacking you, for 1 {guard} or 1 awareness. It cannot be countered.";
     Protect Intercept Triggered "pay?"
         "For 1 awareness, become the target of an attack on an ally in your span.";
     LeafOnTheWind Dodge Triggered "pay?"
         "For 1 awareness, evade one attack. You cannot counter it.";
-    Outflank Outflank Turn "target using? ideal?"
+    Outflank Outflank Turn "target ideal?"
         "Maneuver against Intellect and awareness. Success gives you a melee attack with Agility added; failure gives the target one.";
-    Run Run Turn "to die? thresholds? using? ideal?"
+    Run Run Turn "to die? thresholds? ideal?"
         "Move to the next span or into a feature. On a success another action, or a second move, follows.";
     MoveOn Move Triggered "to"
         "The second move after a Run, with no roll.";
-    Climb Climb Turn "die? thresholds? using? ideal?"
+    Climb Climb Turn "die? thresholds? ideal?"
         "With both hands free, gain 1 height.";
-    StandFast StandFast Turn "using? ideal?"
+    StandFast StandFast Turn "ideal?"
         "Gain your Brace roll in {guard}, up to Strength above its maximum. Until your next turn, blocking a melee attack offers a Shove.";
     Evade Evade Turn ""
         "Until your next turn, take a Maneuver roll off each attack on you, and make no counters.";
-    Hide Hide Turn "using? ideal?"
+    Hide Hide Turn "ideal?"
         "In cover, Maneuver against the most aware enemy to become hidden.";
-    Persuade Sway Turn "target description? using? ideal?"
+    Persuade Sway Turn "target description? ideal?"
         "Compel against Will and spirit, to win over an ally or a receptive enemy in your span.";
-    Deceive Sway Turn "target description? using? ideal?"
+    Deceive Sway Turn "target description? ideal?"
         "Compel against Will and spirit, to make someone in your span believe you.";
-    Bolster Bolster Turn "target using? ideal?"
+    Bolster Bolster Turn "target ideal?"
         "An ally in your span may use your Compel roll for Stand fast in this round, or to Survive.";
-    Survive Survive Turn "thresholds? using? ideal?"
+    Survive Survive Turn "thresholds? ideal?"
         "A dying hero's only action: Brace to become stable. A failure is death.";
-    Return Return Turn "thresholds? using? ideal?"
+    Return Return Turn "thresholds? ideal?"
         "A stable hero Compels to get up with 1 life.";
     Forego Chore Turn "regain?"
         "Take no action, and regain 1 {guard} or 1 awareness.";
@@ -241,12 +242,13 @@ impl Basic {
         moves || maneuvers || matches!(self, Self::Ranged | Self::Seize)
     }
 
-    /// Whether an ability's mention of `name` covers it: a Riposte is a melee attack too.
-    pub fn goes_by(self, name: &str) -> bool {
+    /// The mark of every action of this sort, and the action that an ability names to mean them all: a Riposte is
+    /// a melee attack too.
+    pub fn family(self) -> Option<(&'static str, Verb)> {
         match self {
-            Self::Melee => name == Verb::MeleeAttack.name(),
-            Self::Ranged => name == Verb::RangedAttack.name(),
-            _ => false,
+            Self::Melee => Some((MELEE, Verb::MeleeAttack)),
+            Self::Ranged => Some((RANGED, Verb::RangedAttack)),
+            _ => None,
         }
     }
 }

@@ -20,6 +20,7 @@ use super::{
 };
 use crate::engine::{
     primitives::{Cost, Name},
+    rules::{Creature, DAMAGE, RANGE},
     ruleset::{ActionInfo, ConditionInfo, GameCatalog, PromptInfo, Topic},
 };
 
@@ -43,10 +44,10 @@ pub const fn catalog<E: Edition>() -> GameCatalog {
         conditions: const {
             &[
         ConditionInfo::new(E::HELD, "Held by its source, and locked: no movement, maneuvers, shots or long weapons. The holder attacks it with brace advantage, and it attacks the holder with brace disadvantage.").per_source(),
-        ConditionInfo::new(HIDDEN, "Enemies cannot target it, and it attacks with maneuver advantage. It needs cover."),
-        ConditionInfo::new(STANDING_FAST, "Its defense against attacks can pass the maximum by its Strength, and blocking a melee attack offers a Shove. The rank is the roll.").private(),
-        ConditionInfo::new(EVADING, "A Maneuver roll comes off each attack on it. It makes no counters."),
-        ConditionInfo::new(BOLSTERED, "Its next Stand fast or Survive comes to at least the rank.").private(),
+        ConditionInfo::new(HIDDEN, "Enemies cannot target it, and it attacks with maneuver advantage. It needs cover.").helps(),
+        ConditionInfo::new(STANDING_FAST, "Its defense against attacks can pass the maximum by its Strength, and blocking a melee attack offers a Shove. The rank is the roll.").helps().private(),
+        ConditionInfo::new(EVADING, "A Maneuver roll comes off each attack on it. It makes no counters.").helps(),
+        ConditionInfo::new(BOLSTERED, "Its next Stand fast or Survive comes to at least the rank.").helps().private(),
         ConditionInfo::new(RECEPTIVE, "Not hostile, so an enemy can Persuade it. The GM sets this."),
         ConditionInfo::new(DYING, "A hero at 0 life, who can only try to Survive.").disables().lasting(),
         ConditionInfo::new(STABLE, "A hero at 0 life, who can try to Return, or forego.").disables().lasting(),
@@ -89,6 +90,20 @@ pub const fn catalog<E: Edition>() -> GameCatalog {
                 ActionDie::Maneuver.advantage(),
             ]
         },
+        lower_is_better: &[],
+        values: VALUES,
+        marks: MARKS,
+        stats: || {
+            ActionDie::ALL
+                .iter()
+                .flat_map(|die| [die.attribute(), die.name()])
+                .chain(["armor"])
+                .map(Into::into)
+                .collect()
+        },
+        damage_forms: const { &[LIFE, PIERCING, E::GUARD, STAMINA, SPIRIT, AWARENESS] },
+        terrains: &["open", "cover", "threshold", "on_high"],
+        bestiary: E::bestiary,
         codes: &[],
         untold_events: &["acted"],
         tracks: &[],
@@ -116,6 +131,52 @@ const TRAITS: &[Topic] = &[
     Topic::new(MOVEMENT, "It cannot be taken while locked in a hold."),
     Topic::new(FREE, "It is done before acting, and leaves the turn's action to come."),
 ];
+
+/// The form of damage that takes life whatever the armor.
+pub const PIERCING: &str = "piercing";
+
+pub const DAMAGE_MULTIPLES: &str = "damage_multiples";
+pub const EXTRA_LETHAL: &str = "extra_lethal";
+pub const DEFENSE_DAMAGE: &str = "defense_damage";
+
+const VALUES: &[Topic] = &[
+    Topic::new(DAMAGE, "A hit's lethal damage, or a rule's damage, before armor."),
+    Topic::new(RANGE, "A custom action's range."),
+    Topic::new(
+        DAMAGE_MULTIPLES,
+        "How many times more a weapon's lethal damage counts, before armor: 1 doubles it.",
+    ),
+    Topic::new(EXTRA_LETHAL, "Life that a weapon's hit takes whatever the armor."),
+    Topic::new(DEFENSE_DAMAGE, "What a weapon's hit or block takes from the defense that it met."),
+    Topic::new(UNCOUNTERABLE, "Above 0, the action sets off no counters."),
+];
+
+/// The needs for one free hand, and for two.
+pub const FREE_HANDS: [&str; 2] = ["free_hand", "free_hands"];
+
+pub fn hands_needed(need: &str) -> Option<i32> {
+    FREE_HANDS.into_iter().zip(1..).find_map(|(own, hands)| (own == need).then_some(hands))
+}
+
+const MARKS: &[Topic] = &[
+    Topic::new(
+        "attack",
+        "Any attack. One with a weapon also bears its tags, and a tag is a need too.",
+    ),
+    Topic::new(HIDDEN, "An action of someone who is hidden."),
+    Topic::new(UNCOUNTERABLE, "An action that sets off no counters."),
+    Topic::new("reaction", "An action that an ability offered as a reaction."),
+    Topic::new("following", "One that follows from its actor's own."),
+    Topic::new("counter", "One that is a counter."),
+    Topic::new("shield", "As a need, a shield in hand."),
+    Topic::new(FREE_HANDS[0], "As a need, a hand that holds nothing."),
+    Topic::new(FREE_HANDS[1], "As a need, two such hands."),
+];
+
+/// The ready foes, which are written once, with the first edition's name for the defense against attacks.
+pub fn bestiary<E: Edition>() -> Vec<Creature> {
+    Creature::read_all(&include_str!("bestiary.json").replace("guard", E::GUARD))
+}
 
 /// The gear and abilities that a sheet can name.
 #[derive(Clone, Debug, Serialize, ToSchema)]

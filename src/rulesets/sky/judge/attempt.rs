@@ -1,21 +1,22 @@
-//! Turns a submitted action, and the abilities that bear on it, into an [`Act`] and its price.
+//! Turns a submitted action into an [`Act`] and its price.
 
-use super::{Judge, Judged, answers, given, needs, price};
+use super::{Judge, Judged, answers, given, needs};
 use crate::{
     engine::{
         judge::Plan,
         primitives::{Code, Cost, Name, Refusal, Term, refusal},
+        rules::Timing,
     },
     rulesets::sky::{
         Combatant, Sky,
         action::Action,
-        catalog::{Access, Basic, UNCOUNTERABLE, Verb},
+        catalog::{Access, Basic, UNCOUNTERABLE, Verb, hands_needed},
         combatant::{EVADING, HIDDEN, RECEPTIVE},
         dice::{AWARENESS, ActionDie, SPIRIT, Thresholds},
         edition::Edition,
         map::{Destination, Map, Position},
         resolve::{Act, Bar, Blow, Frame, Test, TurnUse},
-        sheet::{Ability, Addend, ArmamentKind, Kind},
+        sheet::{ArmamentKind, Kind},
     },
 };
 
@@ -23,8 +24,7 @@ use crate::{
 pub struct Attempt<'a, 'c, E: Edition> {
     pub check: &'a Judge<'c, E>,
     pub action: &'a Action,
-    /// The rule that offers it, and the action that set that off.
-    pub granted: Option<(&'c Ability, &'c Act)>,
+
     pub turn: TurnUse,
 }
 
@@ -33,104 +33,65 @@ impl<'c, E: Edition> Attempt<'_, 'c, E> {
         let Self { check, action, .. } = *self;
         let (name, basic) = (Name::from(action.verb), action.verb.basic());
         needs::fitness(check, &name, basic)?;
-        let mut rules = self.rules(&name)?;
-        let cost = self.cost(&name, &rules)?;
+        self.require_ability(&name)?;
+        let cost = Cost::of(AWARENESS, (action.verb == Verb::Outflank).into())
+            .and(SPIRIT, action.ideal.is_some().into());
         if matches!(basic, Basic::Intercept | Basic::Dodge) {
             return self.meddle(&name).map(|()| Plan::new(cost));
         }
         let target = basic.is_aimed().then(|| self.target(&name)).transpose()?;
         let mut act = Act::new(name, basic, &check.actor.id, self.turn, check.forced);
         act.target = target.map(|target| target.id.clone());
-        self.arm(&mut act, &rules)?;
+        self.arm(&mut act)?;
         self.route(&mut act)?;
-        rules.extend(self.passives(&act));
+
         act.test = self.test(target)?;
-        for rule in rules {
-            self.boost(&mut act, rule);
-        }
+
         act.ideal = action.ideal.as_ref().map(|ideal| answers::appeal(check, ideal)).transpose()?;
         Ok(Plan { description: action.description.clone(), ..act.into_plan(check, cost) })
     }
 
-    /// The rule that offers the action, the ability that teaches it, and those declared with it.
-    fn rules(&self, name: &Name) -> Result<Vec<&'c Ability>, Refusal> {
-        let (check, verb) = (self.check, self.action.verb);
-        let own = |kind| check.actor.sheet.rules::<E>().filter(move |rule| rule.kind == kind);
-        let (code, actor) = (Code::REQUIREMENT_UNMET, &check.actor.id);
-        let mut rules = Vec::new();
-        if let Some((rule, trigger)) = self.granted {
-            rules.push(rule);
-            if rule.kind == Kind::Counter {
-                needs::free_to_counter(check, trigger)?;
-            }
-        }
-        if verb.access() == Access::Learned {
-            let taught = own(Kind::Action).find(|rule| rule.grants(verb));
-            check.require(taught.is_some(), || {
-                refusal!(
-                    code,
-                    "{actor} does not have the ability {action}.",
-                    actor = actor,
-                    action = name
-                )
-            })?;
-            rules.extend(taught);
-        }
-        for id in &self.action.using {
-            let rule = own(Kind::Declared).find(|rule| rule.id == *id && rule.improves(verb));
-            let rule = rule.ok_or_else(|| {
-                refusal!(
-                    code,
-                    "{actor} has no ability `{ability}` to declare with {action}.",
-                    actor = actor,
-                    ability = &**id,
-                    action = name
-                )
-            })?;
-            rules.extend(rules.iter().all(|other| other.id != *id).then_some(rule));
-        }
-        for rule in &rules {
-            needs::hands(check, &rule.id, rule.free_hands.unwrap_or(i32::MIN))?;
-            if let Some(condition) = &rule.requires {
-                needs::being(check, &rule.id, check.actor.has(condition), &condition.words())?;
-            }
-        }
-        Ok(rules)
+    /// The action that set off the passive which offers this one.
+    fn trigger(&self) -> Option<&'c Act> {
+        self.check.offer.and(super::trigger(self.check))
     }
 
-    fn passives(&self, act: &Act) -> Vec<&'c Ability> {
-        let actor = self.check.actor;
-        let own_trigger =
-            self.granted.map(|(_, trigger)| trigger).filter(|trigger| trigger.actor == actor.id);
-        let applies = |rule: &&Ability| {
-            (rule.kind == Kind::Passive && rule.improves(self.action.verb) && rule.is_ready(actor))
-                && rule.weapon.as_ref().is_none_or(|tag| act.bears(tag))
-                && (rule.triggers.is_empty()
-                    || own_trigger.is_some_and(|own| rule.is_set_off_by(own, false)))
+    fn require_ability(&self, name: &Name) -> Result<(), Refusal> {
+        let check = self.check;
+        if let Some(trigger) =
+            self.trigger().filter(|trigger| trigger.timing() == Some(Timing::Counter))
+        {
+            needs::free_to_counter(check, trigger)?;
+        }
+        let is_taught = || {
+            check
+                .chosen_passives()
+                .any(|(rule, _)| rule.triggers.is_empty() && !rule.offers.is_empty())
         };
-        actor.sheet.rules::<E>().filter(applies).collect()
-    }
-
-    /// `pay` chooses among the prices of the first rule.
-    fn cost(&self, name: &Name, rules: &[&Ability]) -> Result<Cost, Refusal> {
-        let outflanks = self.action.verb == Verb::Outflank;
-        let mut cost =
-            Cost::of(AWARENESS, outflanks.into()).and(SPIRIT, self.action.ideal.is_some().into());
-        let mut pay = self.action.pay.as_ref();
-        for rule in rules {
-            let part = price(self.check, name, &rule.costs, pay.take())?;
-            cost = part.iter().fold(cost, |cost, (pool, amount)| cost.and(pool, amount));
-        }
-        Ok(cost)
+        check.require(self.action.verb.access() != Access::Learned || is_taught(), || {
+            refusal!(
+                Code::REQUIREMENT_UNMET,
+                "{actor} does not have the ability {action}.",
+                actor = &check.actor.id,
+                action = name
+            )
+        })?;
+        check.chosen_passives().try_for_each(|(rule, _)| {
+            rule.needs
+                .iter()
+                .filter_map(|need| hands_needed(need))
+                .try_for_each(|hands| needs::hands(check, &rule.id, hands))
+        })
     }
 
     /// Judges a reaction that changes its trigger, and so makes no sense without one.
     fn meddle(&self, name: &Name) -> Result<(), Refusal> {
         let (check, actor) = (self.check, self.check.actor);
-        let (_, trigger) = self.granted.ok_or_else(|| check.not_triggered(name))?;
+        let trigger = self.trigger().ok_or_else(|| check.not_triggered(name))?;
         if self.action.verb.basic() == Basic::Dodge {
             return needs::being(check, name, !actor.has(EVADING), "not yet evading");
         }
+        needs::being(check, name, !trigger.falls_on(&actor.id), "no target of the attack already")?;
         let attacker = check.combatant(&trigger.actor)?;
         let reaches = !trigger.basic.is_close()
             || attacker.position_or_default().is_close_to(actor.position_or_default());
@@ -140,10 +101,7 @@ impl<'c, E: Edition> Attempt<'_, 'c, E> {
     fn target(&self, name: &Name) -> Result<&'c Combatant<E>, Refusal> {
         let Self { check, action, .. } = *self;
         let (actor, basic) = (check.actor, action.verb.basic());
-        let bound = self
-            .granted
-            .and_then(|(rule, trigger)| trigger.aim(rule.kind))
-            .filter(|_| basic.is_hostile());
+        let bound = self.trigger().and_then(Act::aim).filter(|_| basic.is_hostile());
         let in_hold = action.verb.access() == Access::InHold && self.turn == TurnUse::Spends;
         let partner =
             || check.state.combatants().find(|other| other.shares_hold_with(actor)).map(|c| &c.id);
@@ -163,13 +121,18 @@ impl<'c, E: Edition> Attempt<'_, 'c, E> {
         Ok(target)
     }
 
-    fn arm(&self, act: &mut Act, rules: &[&Ability]) -> Result<(), Refusal> {
+    fn arm(&self, act: &mut Act) -> Result<(), Refusal> {
         let kind = match act.basic {
             Basic::Melee => ArmamentKind::Melee,
             Basic::Ranged => ArmamentKind::Ranged,
             _ => return Ok(()),
         };
-        let tags: Vec<_> = rules.iter().filter_map(|rule| rule.weapon.as_ref()).collect();
+        let tags: Vec<_> = self
+            .check
+            .chosen_passives()
+            .flat_map(|(rule, _)| &rule.needs)
+            .filter(|need| hands_needed(need).is_none() && **need != "shield")
+            .collect();
         let weapon =
             needs::weapon(self.check, &act.name, kind, self.action.weapon.as_ref(), &tags)?;
         act.blow = Some(Blow {
@@ -225,22 +188,6 @@ impl<'c, E: Edition> Attempt<'_, 'c, E> {
         let terms = range.map(|spans| Term::new("range", -spans.max(2))).into_iter().collect();
         Ok(Some(Test { die, bar, terms }))
     }
-
-    fn boost(&self, act: &mut Act, rule: &Ability) {
-        let boost = rule.boost.unwrap_or_default();
-        act.marks.extend([rule.id.clone(), rule.kind.name().into()]);
-        act.marks.extend(boost.uncounterable.then(|| UNCOUNTERABLE.into()));
-        act.boosts.push((rule.id.clone(), boost));
-        let added = boost.add.map(|addend| match addend {
-            Addend::Agility => self.check.actor.sheet.attributes.agility,
-            Addend::Margin => self.granted.map_or(0, |(_, trigger)| trigger.course.margin),
-        });
-        if let Some(test) = &mut act.test {
-            test.terms.extend(
-                boost.bonus.into_iter().chain(added).map(|amount| Term::new(&rule.id, amount)),
-            );
-        }
-    }
 }
 
 /// Why one move does not take `actor` to a place that is on the map.
@@ -273,6 +220,18 @@ fn no_way<E: Edition>(actor: &Combatant<E>, to: Destination) -> Refusal {
 impl Act {
     pub fn into_plan<E: Edition>(mut self, check: &Judge<E>, cost: Cost) -> Plan<Sky<E>> {
         self.marks.extend(check.actor.has(HIDDEN).then(|| HIDDEN.into()));
+        self.engaged = check.engaged.to_vec();
+        let mut marks = Vec::new();
+        for one in check.state.applying(check.actor, &self.circumstances(check.state), |_| true) {
+            let is_uncounterable =
+                one.rule.adds.get(UNCOUNTERABLE).is_some_and(|amount| one.scope.value(amount) > 0);
+            marks.extend(
+                [one.rule.id.clone(), Kind::of(one.rule).name().into()]
+                    .into_iter()
+                    .chain(is_uncounterable.then(|| UNCOUNTERABLE.into())),
+            );
+        }
+        self.marks.append(&mut marks);
         Plan {
             targets: self.target.iter().cloned().collect(),
             roll: self.request(check.state),

@@ -1,6 +1,6 @@
 //! Judging what takes no roll: things done before acting, foregoing, and letting go.
 
-use super::{Judge, Judged, before_acting, given, needs, price, spend_turn};
+use super::{Judge, Judged, before_acting, given, needs, spend_turn};
 use crate::{
     engine::{
         judge::{Occasion, Plan},
@@ -69,7 +69,7 @@ fn usual_cost<E: Edition>(check: &Judge<E>, action: &Action, name: &Name) -> Res
     match action.verb {
         Verb::PickUp | Verb::InvolvedTask => {
             let options: Vec<_> = E::INVOLVED_PRICE.iter().map(|pool| Cost::of(pool, 1)).collect();
-            price(check, name, &options, action.pay.as_ref())
+            check.price(name, options.iter(), action.pay.as_ref())
         }
         Verb::AskQuestion => Ok(Cost::of(AWARENESS, 1)),
         Verb::Maintain => upkeep(check, given("effect", &action.effect)?),

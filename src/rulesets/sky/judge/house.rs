@@ -1,46 +1,20 @@
-//! House rules in this game's terms: what their checks name, and when they can be used.
+//! When a house rule can be used, and on whom.
 
 use super::{Judge, Judged, before_acting, needs, spend_turn};
 use crate::{
     engine::{
         judge::Occasion,
         model::HouseAction,
-        primitives::{Code, Refusal, Term, refusal},
-        rules::{CustomTrigger, HouseCheck, Timing},
+        primitives::{Code, Refusal, refusal},
+        rules::{CustomTrigger, Timing},
     },
     rulesets::sky::{
         catalog::{Basic, FREE, MELEE, MOVEMENT, RANGED},
-        dice::{ActionDie, Thresholds},
         edition::Edition,
-        resolve::{Act, Bar, Test},
+        resolve::{Act, Test},
         sheet::Kind,
     },
 };
-
-/// The roll that a house rule's check calls for.
-pub fn test<E: Edition>(check: &HouseCheck) -> Result<Test, Refusal> {
-    let [die] = &check.roll[..] else {
-        return Err(refusal!(Code::INVALID, "A check rolls one action die.").at("/roll"));
-    };
-    let dice = ActionDie::ALL.iter().copied();
-    let die = die.parse().map_err(|_| {
-        Refusal::unknown("action die", die, dice.clone().map(ActionDie::name)).at("/roll/0")
-    })?;
-    let bar = match &check.against {
-        Some(defense) => Bar::Opposed(ActionDie::met_by::<E>(defense).ok_or_else(|| {
-            Refusal::unknown("defense", defense, dice.map(ActionDie::defense::<E>)).at("/against")
-        })?),
-        None => Bar::Challenge(check.difficulty.map_or(Thresholds::EASY, |struggle| Thresholds {
-            failure: struggle.saturating_sub(2).max(0),
-            struggle,
-        })),
-    };
-    Ok(Test {
-        die,
-        bar,
-        terms: check.bonus.map(|bonus| Term::new("bonus", bonus)).into_iter().collect(),
-    })
-}
 
 pub fn plan<E: Edition>(check: &Judge<E>, deed: HouseAction) -> Judged<E> {
     let name = &deed.name;
@@ -56,7 +30,7 @@ pub fn plan<E: Edition>(check: &Judge<E>, deed: HouseAction) -> Judged<E> {
     }
     let mut act =
         Act::new(name.clone(), basic, &check.actor.id, turn, check.forced || check.though_down);
-    act.test = deed.check.as_ref().map(test::<E>).transpose()?;
+    act.test = deed.check.as_ref().map(Test::of::<E>).transpose()?;
     aim(check, &deed, &act)?;
     if is_counter(check, &deed) {
         let trigger = check.frames.last().and_then(|frame| frame.act());
@@ -70,6 +44,9 @@ pub fn plan<E: Edition>(check: &Judge<E>, deed: HouseAction) -> Judged<E> {
 
 fn aim<E: Edition>(check: &Judge<E>, deed: &HouseAction, act: &Act) -> Result<(), Refusal> {
     let name = &deed.name;
+    if deed.is_area() {
+        return Ok(());
+    }
     let Some(target) = &deed.target else {
         if act.basic.is_aimed() {
             return Err(refusal!(Code::INVALID_TARGET, "{action} needs a target.", action = name));

@@ -12,12 +12,12 @@ use super::{
     action::Action,
     catalog::{Access, Basic, Verb},
     edition::Edition,
-    resolve::{Act, TurnUse, offers},
-    sheet::{Ability, Kind},
+    resolve::{Act, TurnUse},
 };
 use crate::engine::{
     judge::{Check, Occasion, Plan},
-    primitives::{Code, Cost, Name, Refusal, refusal},
+    primitives::{Code, Name, Refusal, refusal},
+    rules::Timing,
 };
 
 pub type Judge<'a, E> = Check<'a, Sky<E>>;
@@ -38,7 +38,7 @@ pub fn check<E: Edition>(check: &Judge<E>, action: &Action) -> Judged<E> {
 
 fn plan_act<E: Edition>(check: &Judge<E>, action: &Action) -> Judged<E> {
     let not_triggered = || check.not_triggered(action.verb.name());
-    let attempt = Attempt { check, action, granted: None, turn: TurnUse::Outside };
+    let attempt = Attempt { check, action, turn: TurnUse::Outside };
     match check.occasion {
         Occasion::Granted => attempt.plan(),
         Occasion::Unprompted => {
@@ -50,40 +50,19 @@ fn plan_act<E: Edition>(check: &Judge<E>, action: &Action) -> Judged<E> {
             };
             // While its own action goes on, whatever the actor sends is meant to follow it.
             let mut acts = check.frames.iter().filter_map(|frame| frame.act());
-            let is_following = acts.any(|act| act.offers(&check.actor.id, Kind::Following));
+            let is_following = acts.any(|act| act.offers(&check.actor.id, Timing::Following));
             check.require(is_open && !is_following, not_triggered)?;
             Attempt { turn: spend_turn(check)?, ..attempt }.plan()
         }
         Occasion::Answer { .. } => {
-            let mut first_refusal = None;
-            for granted in on_offer(check).filter(|(rule, _)| rule.grants(action.verb)) {
-                let plan = Attempt { granted: Some(granted), ..attempt }.plan();
-                match plan
-                    .and_then(|plan| check.afford(&action.verb.into(), &plan.cost).map(|()| plan))
-                {
-                    Ok(plan) => return Ok(plan),
-                    Err(refusal) => first_refusal = first_refusal.or(Some(refusal)),
-                }
-            }
-            first_refusal.map_or_else(|| check.require(false, not_triggered), Err)?;
-            attempt.plan()
+            check.require(false, not_triggered).and_then(|()| attempt.plan())
         }
     }
 }
 
-/// The rules that the window being answered offers to the actor, each with its trigger.
-pub fn on_offer<'a, E: Edition>(
-    check: &Judge<'a, E>,
-) -> impl Iterator<Item = (&'a Ability, &'a Act)> + use<'a, E> {
-    let (state, actor) = (check.state, check.actor);
-    let window = match check.occasion {
-        Occasion::Answer { frame, kind } => frame.act().zip(Kind::offered_by::<E>(kind)),
-        Occasion::Unprompted | Occasion::Granted => None,
-    };
-    let open = window.filter(|(act, kind)| *kind == Kind::Reaction || act.offers(&actor.id, *kind));
-    open.into_iter().flat_map(move |(act, kind)| {
-        offers::set_off(state, act, actor, kind).map(move |rule| (rule, act))
-    })
+/// The action that is being answered.
+pub fn trigger<'a, E: Edition>(check: &Judge<'a, E>) -> Option<&'a Act> {
+    check.asked.frame?.act()
 }
 
 /// Whether the actor's turn is open or could open, with its action still to come.
@@ -115,34 +94,6 @@ fn before_acting<E: Edition>(check: &Judge<E>, action: &Name) -> Result<TurnUse,
     })?;
     check.own_turn()?;
     Ok(if is_up_next(check) { TurnUse::Prepares } else { TurnUse::Outside })
-}
-
-/// The one of `options` that takes from the pool `pay`, or else the first that the actor can afford.
-fn price<E: Edition>(
-    check: &Judge<E>,
-    name: &Name,
-    options: &[Cost],
-    pay: Option<&Name>,
-) -> Result<Cost, Refusal> {
-    let Some(pool) = pay else {
-        let affordable =
-            |cost: &&Cost| cost.iter().all(|(pool, amount)| check.actor.value(pool) >= amount);
-        return Ok(options
-            .iter()
-            .find(affordable)
-            .or(options.first())
-            .cloned()
-            .unwrap_or_default());
-    };
-    let chosen = options.iter().find(|cost| cost.get(pool) > 0).cloned();
-    chosen.ok_or_else(|| {
-        refusal!(
-            Code::REQUIREMENT_UNMET,
-            "{action} is not paid for with {pool}.",
-            action = name,
-            pool = pool
-        )
-    })
 }
 
 /// A field that the schema requires.

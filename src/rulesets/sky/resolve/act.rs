@@ -10,19 +10,20 @@ use super::{
 };
 use crate::{
     engine::{
-        model::{HouseAction, State},
-        primitives::{Die, Id, Name, RollRequest, Term},
+        model::{Circumstances, Deed, Engaged, HouseAction, State},
+        primitives::{Code, Die, Id, Name, Refusal, RollRequest, Term, refusal},
         resolve::Cx,
+        rules::HouseCheck,
     },
     rulesets::sky::{
         Combatant, Sky,
-        catalog::Basic,
+        catalog::{Basic, MOVEMENT},
         combatant::HIDDEN,
         dice::{ActionDie, Outcome, Thresholds},
         edition::Edition,
         event::Event,
         map::Destination,
-        sheet::{ArmamentKind, Boost},
+        sheet::ArmamentKind,
     },
 };
 
@@ -38,8 +39,8 @@ pub struct Act {
     pub forced: bool,
     pub test: Option<Test>,
     pub blow: Option<Blow>,
-    /// The abilities that have a part in it.
-    pub boosts: Vec<(Name, Boost)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub engaged: Vec<Engaged>,
     /// What the `unless` of a trigger looks for.
     pub marks: Vec<Name>,
     pub to: Option<Destination>,
@@ -107,9 +108,61 @@ pub enum Stage {
     Ideals,
     Struggle,
     Damage,
+    Landing,
     Effects,
     Following,
     Counters,
+}
+
+impl Test {
+    /// The roll that a house rule's check calls for.
+    pub fn of<E: Edition>(check: &HouseCheck) -> Result<Self, Refusal> {
+        let [die] = &check.roll[..] else {
+            return Err(refusal!(Code::INVALID, "A check rolls one action die.").at("/roll"));
+        };
+        let dice = ActionDie::ALL.iter().copied();
+        let die = die.parse().map_err(|_| {
+            Refusal::unknown("action die", die, dice.clone().map(ActionDie::name)).at("/roll/0")
+        })?;
+        let bar = match &check.against {
+            Some(defense) => Bar::Opposed(ActionDie::met_by::<E>(defense).ok_or_else(|| {
+                Refusal::unknown("defense", defense, dice.map(ActionDie::defense::<E>))
+                    .at("/against")
+            })?),
+            None => Bar::Challenge(check.difficulty.map_or(Thresholds::EASY, |struggle| {
+                Thresholds { failure: struggle.saturating_sub(2).max(0), struggle }
+            })),
+        };
+        Ok(Self {
+            die,
+            bar,
+            terms: check.bonus.map(|bonus| Term::new("bonus", bonus)).into_iter().collect(),
+        })
+    }
+}
+
+impl Deed for Act {
+    fn is(&self, name: &str) -> bool {
+        self.name == name
+            || self.basic.family().is_some_and(|(mark, _)| mark == name)
+            || match name {
+                "attack" => self.basic.is_attack(),
+                MOVEMENT if matches!(self.basic, Basic::Run | Basic::Move | Basic::Climb) => true,
+                _ => self.deed.as_ref().is_some_and(|deed| deed.has_trait(name)),
+            }
+    }
+
+    fn is_marked(&self, mark: &str) -> bool {
+        self.marks.iter().any(|own| own == mark)
+    }
+
+    fn engaged(&self) -> &[Engaged] {
+        &self.engaged
+    }
+
+    fn degree(&self) -> i32 {
+        self.course.margin
+    }
 }
 
 impl Progress {
@@ -135,7 +188,7 @@ impl Act {
             forced,
             test: None,
             blow: None,
-            boosts: Vec::new(),
+            engaged: Vec::new(),
             marks: Vec::new(),
             to: None,
             ideal: None,
@@ -144,8 +197,12 @@ impl Act {
         }
     }
 
-    pub fn bears(&self, mark: &str) -> bool {
-        self.marks.iter().any(|own| own == mark)
+    /// How the actor's passives see it. Of several targets, none is the other party.
+    pub fn circumstances<'a, E: Edition>(
+        &'a self,
+        state: &'a State<Sky<E>>,
+    ) -> Circumstances<'a, Sky<E>> {
+        Circumstances::acting(self, self.victim(state).filter(|_| self.spread().is_none()))
     }
 
     /// Whether the moment for `hero` to invoke an ideal on it is still to come.
@@ -162,7 +219,9 @@ impl Act {
 
     pub fn retarget<E: Edition>(&mut self, cx: &mut Cx<Sky<E>>, target: &Id, cause: &str) {
         self.target = Some(target.clone());
-        cx.set_trigger(&self.actor, &self.name, vec![target.clone()]);
+        if self.spread().is_none() {
+            cx.set_trigger(&self.actor, &self.name, vec![target.clone()]);
+        }
         cx.emit(Event::Retargeted { combatant: target.clone(), cause: cause.into() });
     }
 
@@ -170,8 +229,8 @@ impl Act {
     pub fn request<E: Edition>(&self, state: &State<Sky<E>>) -> Option<RollRequest> {
         let (die, actor) = (self.test.as_ref()?.die, state.get(&self.actor)?);
         let mut handful = RollBuilder::new(state, actor, die.name(), die);
-        handful.advantages.extend(self.boosts.iter().filter_map(|(_, boost)| boost.advantage));
-        if let Some(target) = self.victim(state).filter(|_| self.basic.is_attack()) {
+        let now = self.circumstances(state);
+        if let Some(target) = now.other.filter(|_| self.basic.is_attack()) {
             let sources = [
                 (actor.has(HIDDEN), ActionDie::Maneuver),
                 (
@@ -185,7 +244,7 @@ impl Act {
                 .extend(sources.into_iter().filter_map(|(has, die)| has.then_some(die)));
             handful.disadvantages.extend(actor.is_held_by(&target.id).then_some(ActionDie::Brace));
         }
-        let mut request = handful.request();
+        let mut request = handful.request(now);
         request
             .dice
             .extend(self.ideal.iter().map(|ideal| Die::with_role(ideal.sides(), IDEAL_DIE)));

@@ -6,9 +6,10 @@ use super::{
 };
 use crate::{
     engine::{
-        model::{Input, Next, Question, State},
-        primitives::{Boundary, Condition, Id, Term, Until},
+        model::{Input, Next},
+        primitives::{Boundary, Condition, Id, Place, Term, Until},
         resolve::Cx,
+        rules::DAMAGE,
     },
     rulesets::sky::{
         Sky,
@@ -18,13 +19,12 @@ use crate::{
         edition::Edition,
         event::Event,
         map::{Map, Position},
-        settings::Damage,
-        sheet::{Boost, Carried},
+        sheet::Carried,
     },
 };
 
 /// The highest rank that a condition can have, and the most damage that the GM can state.
-const MOST: i32 = 1000;
+pub const MOST: i32 = 1000;
 
 impl Act {
     pub fn take_effect<E: Edition>(&mut self, input: &Input, cx: &mut Cx<Sky<E>>) -> Step<E> {
@@ -32,22 +32,26 @@ impl Act {
         if self.basic.is_hostile() || (is_opposed && self.basic != Basic::Hide) {
             cx.end_condition(&self.actor, HIDDEN, &self.name);
         }
-        let next = match (&self.deed, self.course.outcome) {
-            (Some(deed), Some(outcome)) => {
-                let mut pending_effects = deed.pending_effects(outcome.name(), self.course.margin);
-                pending_effects.target.clone_from(&self.target);
-                Next::Effects(pending_effects)
-            }
-            _ => self.apply(input, cx).map(|()| Next::Go)?,
-        };
-        self.then(Stage::Effects, next)
+        if let Some(outcome) = self.course.outcome.filter(|_| self.deed.is_some()) {
+            let extra = Term::sum(&self.boosts(cx.state(), DAMAGE));
+            let deed = self.deed.as_mut()?;
+            deed.target.clone_from(&self.target);
+            let effects = deed.take_effects(outcome.name(), self.course.margin, extra);
+            return self.then(Stage::Effects, Next::Effects(effects));
+        }
+        if matches!(self.basic, Basic::Melee | Basic::Ranged)
+            && self.course.outcome.is_some_and(|outcome| outcome != Outcome::Failure)
+        {
+            return self.strike(input, cx);
+        }
+        self.apply(cx)?;
+        self.then(Stage::Effects, Next::Go)
     }
 
-    fn apply<E: Edition>(&self, input: &Input, cx: &mut Cx<Sky<E>>) -> Option<()> {
-        use Outcome::{Failure, Struggle, Success};
+    fn apply<E: Edition>(&self, cx: &mut Cx<Sky<E>>) -> Option<()> {
+        use Outcome::{Failure, Success};
         let (actor, place) = (&self.actor, cx.get(&self.actor)?.position_or_default());
         match (self.basic, self.course.outcome) {
-            (Basic::Melee | Basic::Ranged, Some(Success | Struggle)) => self.strike(input, cx)?,
             (Basic::Pin, Some(Success)) => self.pin(cx)?,
             (Basic::Shove, Some(Success)) => self.shove(cx)?,
             (Basic::Run | Basic::Move, _) => go(cx, actor, self.to?.into())?,
@@ -72,59 +76,11 @@ impl Act {
         Some(())
     }
 
-    fn boosted(&self, part: fn(&Boost) -> Option<i32>) -> impl Iterator<Item = (&str, i32)> {
-        self.boosts.iter().filter_map(move |(id, boost)| Some((&**id, part(boost)?)))
-    }
-
-    /// What a hit's lethal damage is made of. The terms never add up to less than 0.
-    fn lethal<E: Edition>(&self, state: &State<Sky<E>>) -> Option<Vec<Term>> {
-        let blow = self.blow.filter(|_| self.course.outcome == Some(Outcome::Success))?;
-        let margin = self.course.margin;
-        let over_cap = blow.lethal_cap.map_or(0, |cap| cap.saturating_sub(margin).min(0));
-        let mut terms = vec![Term::new("margin", margin), Term::new("lethal_cap", over_cap)];
-        for (ability, factor) in self.boosted(|boost| boost.lethal_multiplier) {
-            terms.push(Term::new(
-                ability,
-                Term::sum(&terms).saturating_mul(factor.saturating_sub(1)),
-            ));
-        }
-        let stopped = self.victim(state)?.sheet.armor.min(Term::sum(&terms));
-        terms.push(Term::new("armor", stopped.saturating_neg()));
-        terms.extend(
-            self.boosted(|boost| boost.extra_lethal).map(|(id, extra)| Term::new(id, extra)),
-        );
-        terms.retain(|term| term.amount != 0);
-        Some(terms)
-    }
-
-    pub fn damage_question<E: Edition>(&self, state: &State<Sky<E>>) -> Option<Question> {
-        let is_manual = E::shared_settings(state.settings()).damage == Damage::Manual;
-        let suggested = Term::sum(&is_manual.then(|| self.lethal(state))??);
-        Some(Question::new("damage", &["apply"]).amount(suggested.clamp(0, MOST), 0, MOST))
-    }
-
-    fn strike<E: Edition>(&self, input: &Input, cx: &mut Cx<Sky<E>>) -> Option<()> {
-        let target = &self.victim(cx.state())?.id.clone();
-        let terms = match input {
-            Input::Ruled { amount, .. } => Some(vec![Term::new("ruling", *amount)]),
-            _ => self.lethal(cx.state()),
-        };
-        if let Some(terms) = terms {
-            let (amount, attacker) = (Term::sum(&terms), Some(self.actor.clone()));
-            cx.emit(Event::Damaged { combatant: target.clone(), attacker, amount, terms });
-            combatant::wound(cx, target, amount, &self.name);
-        }
-        let extras = self.boosted(|boost| boost.defense_damage).map(|(_, extra)| extra);
-        let worn = extras.fold(self.blow?.defense_damage, i32::saturating_add);
-        cx.adjust(target, E::GUARD, worn.saturating_neg(), &self.name);
-        Some(())
-    }
-
     fn pin<E: Edition>(&self, cx: &mut Cx<Sky<E>>) -> Option<()> {
         let target = self.target.as_ref()?;
         cx.adjust(target, E::GUARD, -1, &self.name);
         combatant::release(cx, target, Some(&self.actor), &self.name);
-        cx.add_condition(target, Condition::new(E::HELD).from(&self.actor));
+        cx.inflict(target, Condition::new(E::HELD).from(&self.actor));
         Some(())
     }
 
@@ -163,7 +119,7 @@ impl Act {
 }
 
 /// Moves a character, whose dropped arms stay where they lie.
-fn go<E: Edition>(cx: &mut Cx<Sky<E>>, id: &Id, to: Position) -> Option<()> {
+pub fn go<E: Edition>(cx: &mut Cx<Sky<E>>, id: &Id, to: Position) -> Option<()> {
     let mover = cx.get(id).filter(|_| Map::holds(cx.state().map(), to.span))?;
     let from = mover.position_or_default();
     let lying = mover
@@ -175,6 +131,7 @@ fn go<E: Edition>(cx: &mut Cx<Sky<E>>, id: &Id, to: Position) -> Option<()> {
         cx.emit(Event::ArmsChanged { combatant: id.clone(), item, carried, span });
     }
     if to != from {
+        cx.entered(id, Place(from.span, 0), Place(to.span, 0));
         cx.emit(Event::Moved { combatant: id.clone(), from, to });
     }
     Some(())

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     engine::{
-        model::{Input, Next, State, Verdict, Window},
+        model::{Circumstances, Input, Next, State, Verdict, Window},
         primitives::{Id, Side, Term},
         resolve::Cx,
     },
@@ -33,7 +33,13 @@ impl Opening {
     pub fn step<E: Edition>(&mut self, input: &Input, cx: &mut Cx<Sky<E>>) -> Next<Sky<E>> {
         if let Input::Rolled(throws) = input {
             for thrown in throws {
-                let cast = RolledDice::new(cx.state(), thrown, ActionDie::Maneuver, Vec::new());
+                let cast = RolledDice::new(
+                    cx.state(),
+                    thrown,
+                    ActionDie::Maneuver,
+                    Vec::new(),
+                    Circumstances::NONE,
+                );
                 cx.rolled(cast.by(), cast.record());
                 self.casts.push(cast);
             }
@@ -42,8 +48,10 @@ impl Opening {
         }
         let state = cx.state();
         let unrolled = rolling_heroes(state).filter(|hero| self.result(hero).is_none());
-        let roll =
-            |hero| RollBuilder::new(state, hero, E::OPENING_ROLL, ActionDie::Maneuver).request();
+        let roll = |hero| {
+            RollBuilder::new(state, hero, E::OPENING_ROLL, ActionDie::Maneuver)
+                .request(Circumstances::NONE)
+        };
         let rolls: Vec<_> = unrolled.map(roll).collect();
         if !rolls.is_empty() {
             return Next::Roll(rolls);
@@ -101,7 +109,7 @@ fn threshold<E: Edition>(state: &State<Sky<E>>) -> (Option<Id>, Term) {
 pub fn change_sides<E: Edition>(cx: &mut Cx<Sky<E>>) {
     let state = cx.state();
     let due = if is_round_of(state, Side::Foes) { Side::Heroes } else { Side::Foes };
-    let acts = |one: &Combatant<E>, side| one.side == side && !one.is_out();
+    let acts = |one: &Combatant<E>, side| one.round_side() == side && !one.is_out();
     let side = if state.combatants().any(|one| acts(one, due)) { due } else { due.other() };
     let to_act = state.in_order(|one| acts(one, side));
     cx.start_round(Some(phase(side)), to_act);
@@ -114,6 +122,6 @@ pub fn is_round_of<E: Edition>(state: &State<Sky<E>>, side: Side) -> bool {
 fn phase(side: Side) -> &'static str {
     match side {
         Side::Heroes => "heroes",
-        Side::Foes => "foes",
+        Side::Foes | Side::Neutral => "foes",
     }
 }

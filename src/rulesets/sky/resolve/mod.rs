@@ -2,15 +2,19 @@
 
 mod act;
 mod chore;
+mod damage;
 mod effects;
 mod ideal;
 mod initiative;
 pub mod offers;
 mod roll;
+pub mod saves;
+mod spread;
 mod steps;
 
 pub use act::{Act, Bar, Blow, Test};
 pub use chore::{Chore, Task};
+pub use effects::go;
 pub use ideal::{AcceptedInvocation, LateInvocation};
 pub use initiative::{Opening, change_sides, is_round_of};
 pub use roll::{RESULT, contenders};
@@ -26,7 +30,7 @@ use super::{
     event::Event,
 };
 use crate::engine::{
-    model::{Input, Next},
+    model::{Hit, Input, Next},
     primitives::Id,
     resolve::Cx,
 };
@@ -48,6 +52,8 @@ pub enum Frame {
         target: Id,
         amount: i32,
     },
+    /// A rule's damage.
+    Hit(Hit),
 }
 
 impl Frame {
@@ -57,6 +63,7 @@ impl Frame {
             Self::Chore(chore) => chore.step(cx),
             Self::Ideal(invocation) => invocation.step(input, cx),
             Self::Opening(opening) => Some(opening.step(input, cx)),
+            Self::Hit(hit) => damage::deal(hit, input, cx),
             Self::Wound { target, amount } => {
                 let cause = cx.trigger().map_or("harm".into(), |trigger| trigger.action.clone());
                 combatant::wound(cx, target, *amount, &cause);

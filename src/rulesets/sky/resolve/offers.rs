@@ -1,6 +1,6 @@
 //! What an action sets off: reactions, then a following action, then counters.
 //!
-//! Who is offered what is read from abilities alone. No ability is named here.
+//! Who is offered what is read from passives alone. No ability is named here.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,10 +10,10 @@ use super::{
 };
 use crate::{
     engine::{
-        model::{Input, Next, State, Window},
+        model::{Cue, CueOutcome, Deed, Input, Next, State, Window},
         primitives::{Id, Name},
         resolve::Cx,
-        rules::Timing,
+        rules::{Passive, Timing},
     },
     rulesets::sky::{
         Combatant, Sky,
@@ -22,7 +22,6 @@ use crate::{
         dice::Outcome,
         edition::Edition,
         settings::Preemption,
-        sheet::{Ability, AbilityTrigger, Carried, Kind},
     },
 };
 
@@ -30,95 +29,50 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Openings {
     pub owner: Id,
-    pub kind: Kind,
+    pub kind: Timing,
     actions: Vec<Name>,
 }
 
-impl Kind {
-    /// The kind of prompt that offers it.
-    pub fn prompt<E: Edition>(self) -> &'static str {
-        if self == Self::Following { E::FOLLOWING } else { self.name() }
-    }
-
-    pub fn offered_by<E: Edition>(prompt: &str) -> Option<Self> {
-        [Self::Reaction, Self::Following, Self::Counter]
-            .into_iter()
-            .find(|kind| kind.prompt::<E>() == prompt)
-    }
+/// The kind of prompt that offers what has this timing.
+fn prompt<E: Edition>(timing: Timing) -> &'static str {
+    if timing == Timing::Following { E::FOLLOWING } else { timing.into() }
 }
 
-impl AbilityTrigger {
-    /// An outcome that is not known yet could be any.
-    fn fits(&self, act: &Act, on_ally: bool) -> bool {
-        let is_open = act.course.stage < Stage::Damage;
-        let came_out =
-            || act.course.outcome.is_some_and(|outcome| self.outcomes.contains(&outcome));
-        self.on_ally == on_ally
-            && self.actions.iter().any(|name| *name == act.name || act.basic.goes_by(name))
-            && (self.outcomes.is_empty() || is_open || came_out())
-            && !self.unless.iter().any(|mark| act.bears(mark))
-    }
+pub fn is_offered(rule: &Passive, verb: Verb) -> bool {
+    rule.offers.iter().any(|name| name == verb.name())
 }
 
-impl Ability {
-    pub fn is_set_off_by(&self, act: &Act, on_ally: bool) -> bool {
-        self.triggers.iter().any(|cue| cue.fits(act, on_ally))
-    }
-
-    /// Whether it needs nothing of the attacker, and so can answer one whom the GM has hidden.
-    fn only_dodges<E: Edition>(&self) -> bool {
-        Verb::all::<E>().filter(|verb| self.grants(*verb)).all(|verb| verb.basic() == Basic::Dodge)
-    }
-
-    /// Whether `owner` has the condition, the weapon and the hands that it asks for.
-    pub fn is_ready<E: Edition>(&self, owner: &Combatant<E>) -> bool {
-        let armed =
-            |tag: &Name| owner.sheet.carried(Carried::Wielded).any(|item| item.has_tag(tag));
-        self.requires.as_ref().is_none_or(|condition| owner.has(condition))
-            && self.weapon.as_ref().is_none_or(armed)
-            && self.free_hands.is_none_or(|hands| owner.sheet.free_hands() >= hands)
-    }
-}
-
-/// The rules of one kind that `act` sets off for `owner`.
+/// The passives that `act` sets off for `owner`, and that offer it something. An outcome that is not known yet
+/// could be any.
 pub fn set_off<'a, E: Edition>(
-    state: &State<Sky<E>>,
+    state: &'a State<Sky<E>>,
     act: &'a Act,
     owner: &'a Combatant<E>,
-    kind: Kind,
-) -> impl Iterator<Item = &'a Ability> + use<'a, E> {
-    let on_ally = concern(state, act, owner, kind);
-    let is_unseen = state.get(&act.actor).is_none();
-    on_ally.into_iter().flat_map(move |on_ally| {
-        let rules = owner.sheet.rules::<E>().filter(move |rule| rule.kind == kind);
-        rules
-            .filter(move |rule| rule.is_set_off_by(act, on_ally) && rule.is_ready(owner))
-            .filter(move |rule| !is_unseen || rule.only_dodges::<E>())
+    timing: Timing,
+) -> impl Iterator<Item = &'a Passive> {
+    let outcome = if act.course.stage < Stage::Damage {
+        CueOutcome::Open
+    } else {
+        CueOutcome::Known(act.course.outcome.map(Outcome::name))
+    };
+    let cue = Cue {
+        timing,
+        actor: &act.actor,
+        action: &act.name,
+        targets: act.target.as_slice(),
+        deed: Some(act),
+        outcome,
+        is_repeat: false,
+    };
+    state.passives(owner).filter(move |rule| {
+        !rule.offers.is_empty()
+            && rule.is_cued(state, owner, &cue)
+            && act.admits(state, owner, rule, timing)
     })
 }
 
-/// `None` if `act` is no business of `owner`'s; otherwise whether that is for an ally's sake.
-fn concern<E: Edition>(
-    state: &State<Sky<E>>,
-    act: &Act,
-    owner: &Combatant<E>,
-    kind: Kind,
-) -> Option<bool> {
-    if kind == Kind::Following {
-        return (owner.id == act.actor).then_some(false);
-    }
-    if kind == Kind::Counter && (!can_be_countered(act) || act.course.barred.contains(&owner.id)) {
-        return None;
-    }
-    let target = act.victim(state)?;
-    let is_hostile = state.get(&act.actor).is_none_or(|actor| owner.is_enemy_of(actor));
-    let is_beside = target.side == owner.side
-        && target.position_or_default().span == owner.position_or_default().span;
-    (is_beside && is_hostile && owner.is_up()).then_some(owner.id != target.id)
-}
-
 fn can_be_countered(act: &Act) -> bool {
-    !act.bears(UNCOUNTERABLE) && !act.bears(HIDDEN)
+    !act.is_marked(UNCOUNTERABLE) && !act.is_marked(HIDDEN)
 }
 
 /// The condition that keeps `owner` from countering `act`, if one does.
@@ -135,19 +89,63 @@ pub fn barred<E: Edition>(state: &State<Sky<E>>, act: &Act) -> Vec<Id> {
     barred.map(|one| one.id.clone()).collect()
 }
 
-pub fn reactions<E: Edition>(state: &State<Sky<E>>, act: &Act) -> Window {
-    let who =
-        state.combatants().filter(|one| set_off(state, act, one, Kind::Reaction).next().is_some());
-    Window::new(Kind::Reaction.name(), who.map(|one| one.id.clone()).collect())
-        .timing(Timing::Reaction, None)
-}
-
 pub fn last_taken(input: &Input) -> Option<Name> {
     let Input::Closed(taken) = input else { return None };
     taken.last().map(|taken| taken.action.clone())
 }
 
 impl Act {
+    /// Whether `owner` is in a state to answer it with `rule`. One whom the GM has hidden can only be dodged.
+    fn admits<E: Edition>(
+        &self,
+        state: &State<Sky<E>>,
+        owner: &Combatant<E>,
+        rule: &Passive,
+        timing: Timing,
+    ) -> bool {
+        let only_dodges = || {
+            rule.offers
+                .iter()
+                .all(|name| name.parse().is_ok_and(|verb: Verb| verb.basic() == Basic::Dodge))
+        };
+        let is_barred = timing == Timing::Counter
+            && (!can_be_countered(self) || self.course.barred.contains(&owner.id));
+        timing == Timing::Following
+            || !is_barred && owner.is_up() && (state.get(&self.actor).is_some() || only_dodges())
+    }
+
+    /// The same, in a window that is open: an offer must not have been pre-empted since.
+    pub fn lets_answer<E: Edition>(
+        &self,
+        state: &State<Sky<E>>,
+        owner: &Combatant<E>,
+        rule: &Passive,
+        timing: Timing,
+    ) -> bool {
+        rule.offers.is_empty()
+            || self.admits(state, owner, rule, timing)
+                && (timing == Timing::Reaction || self.offers(&owner.id, timing))
+    }
+
+    /// The timing of the window that it has open.
+    pub fn timing(&self) -> Option<Timing> {
+        match self.course.stage {
+            Stage::Reactions => Some(Timing::Reaction),
+            Stage::Following => Some(Timing::Following),
+            Stage::Counters => Some(Timing::Counter),
+            _ => None,
+        }
+    }
+
+    pub fn window<E: Edition>(&self, timing: Timing, who: Vec<Id>, is_repeat: bool) -> Window {
+        let outcome = self.course.outcome.map(|outcome| outcome.name().into());
+        let is_about_one =
+            self.basic == Basic::Hide || self.spread().is_some() && timing != Timing::Following;
+        Window::new(prompt::<E>(timing), who)
+            .timing(timing, outcome)
+            .about(self.target.clone().filter(|_| is_about_one), is_repeat)
+    }
+
     /// Whether a window that has yet to open may offer `verb` to `owner`.
     pub fn may_yet_offer<E: Edition>(
         &self,
@@ -159,59 +157,75 @@ impl Act {
             return self.awaits_ideal_of(&owner.id);
         }
         let windows = [
-            (Kind::Reaction, Stage::Reactions),
-            (Kind::Following, Stage::Following),
-            (Kind::Counter, Stage::Counters),
+            (Timing::Reaction, Stage::Reactions),
+            (Timing::Following, Stage::Following),
+            (Timing::Counter, Stage::Counters),
         ];
         let mut later = windows.into_iter().filter(|(_, stage)| self.course.stage < *stage);
-        later.any(|(kind, _)| {
-            let stands = self.course.stage < Stage::Following || self.offers(&owner.id, kind);
-            stands && set_off(state, self, owner, kind).any(|rule| rule.grants(verb))
+        later.any(|(timing, _)| {
+            let stands = self.course.stage < Stage::Following || self.offers(&owner.id, timing);
+            stands && set_off(state, self, owner, timing).any(|rule| is_offered(rule, verb))
         })
     }
 
-    /// Whom an attack or a brace that it sets off must be aimed at, if that is fixed.
-    pub fn aim(&self, kind: Kind) -> Option<&Id> {
-        match kind {
-            Kind::Following => self.target.as_ref().filter(|_| self.basic.is_hostile()),
+    /// Whom an attack or a brace that answers it must be aimed at, if that is fixed.
+    pub fn aim(&self) -> Option<&Id> {
+        match self.timing()? {
+            Timing::Following => self.target.as_ref().filter(|_| self.basic.is_hostile()),
             _ => Some(&self.actor),
         }
     }
 
-    pub fn offers(&self, owner: &Id, kind: Kind) -> bool {
-        self.course.offers.iter().any(|offer| offer.owner == *owner && offer.kind == kind)
+    pub fn offers(&self, owner: &Id, timing: Timing) -> bool {
+        self.course.offers.iter().any(|offer| offer.owner == *owner && offer.kind == timing)
+    }
+
+    fn openings<E: Edition>(&self, state: &State<Sky<E>>, kinds: &[Timing]) -> Vec<Openings> {
+        let offer = |owner: &Combatant<E>, kind: Timing| {
+            let mut actions: Vec<_> =
+                set_off(state, self, owner, kind).flat_map(|rule| &rule.offers).cloned().collect();
+            actions.dedup();
+            (!actions.is_empty()).then(|| Openings { owner: owner.id.clone(), kind, actions })
+        };
+        state
+            .combatants()
+            .flat_map(|owner| kinds.iter().filter_map(move |kind| offer(owner, *kind)))
+            .collect()
     }
 
     pub fn invite_following<E: Edition>(&mut self, cx: &mut Cx<Sky<E>>) -> Step<E> {
         combatant::reconcile(cx);
-        let state = cx.state();
-        let offer = |owner: &Combatant<E>| {
-            let kind = if owner.id == self.actor { Kind::Following } else { Kind::Counter };
-            let mut actions: Vec<_> =
-                set_off(state, self, owner, kind).flat_map(|r| &r.actions).cloned().collect();
-            actions.dedup();
-            (!actions.is_empty()).then(|| Openings { owner: owner.id.clone(), kind, actions })
+        self.course.stage = Stage::Following;
+        let kinds: &[_] = if self.spread().is_some() {
+            &[Timing::Following]
+        } else {
+            &[Timing::Following, Timing::Counter]
         };
-        self.course.offers = state.combatants().filter_map(offer).collect();
-        let next = self.invite(Kind::Following, Timing::Following, cx);
-        self.then(Stage::Following, next)
+        self.course.offers = self.openings(cx.state(), kinds);
+        Some(self.invite(Timing::Following, false, cx))
     }
 
-    pub fn invite_counters<E: Edition>(&mut self, input: &Input, cx: &mut Cx<Sky<E>>) -> Step<E> {
-        if !can_be_countered(self) {
+    /// Of several targets, each has its own chance to counter.
+    pub fn invite_counters<E: Edition>(&mut self, cx: &mut Cx<Sky<E>>) -> Step<E> {
+        let next = self.deed.as_mut().and_then(|deed| deed.next_to_counter());
+        if !can_be_countered(self) || self.spread().is_some() && next.is_none() {
             return Some(Next::Done);
         }
-        self.course.answer = last_taken(input);
-        self.course.offers.retain(|offer| offer.kind == Kind::Counter);
-        let next = self.invite(Kind::Counter, Timing::Counter, cx);
+        let is_repeat = next.as_ref().is_some_and(|(_, is_repeat)| *is_repeat);
+        if let Some((settled, _)) = next {
+            self.recall(settled);
+            self.course.offers = self.openings(cx.state(), &[Timing::Counter]);
+        }
+        self.course.offers.retain(|offer| offer.kind == Timing::Counter);
+        let next = self.invite(Timing::Counter, is_repeat, cx);
         self.then(Stage::Counters, next)
     }
 
-    /// Strikes the offers that the step before has pre-empted, and opens the window for `kind`.
+    /// Strikes the offers that the step before has pre-empted, and opens the window for `timing`.
     fn invite<E: Edition>(
         &mut self,
-        kind: Kind,
         timing: Timing,
+        is_repeat: bool,
         cx: &mut Cx<Sky<E>>,
     ) -> Next<Sky<E>> {
         let cancels = E::shared_settings(cx.state().settings()).preemption == Preemption::Cancel;
@@ -219,10 +233,10 @@ impl Act {
         for offer in std::mem::take(&mut self.course.offers) {
             let Some(owner) = cx.get(&offer.owner) else { continue };
             let lost = self.lost_to(cx.state(), owner, offer.kind);
-            match lost.or((cancelled && offer.kind == kind).then_some("cancelled")) {
+            match lost.or((cancelled && offer.kind == timing).then_some("cancelled")) {
                 Some(reason) => {
                     let cause = self.course.answer.as_deref().unwrap_or(reason);
-                    cx.strike_offer(&offer.owner, offer.kind.prompt::<E>(), offer.actions, cause);
+                    cx.strike_offer(&offer.owner, prompt::<E>(offer.kind), offer.actions, cause);
                 }
                 None => self.course.offers.push(offer),
             }
@@ -230,14 +244,16 @@ impl Act {
         if cancelled {
             return Next::Go;
         }
-        let who =
-            self.course.offers.iter().filter(|offer| offer.kind == kind).map(|o| o.owner.clone());
-        let outcome = self.course.outcome.map(|outcome| outcome.name().into());
-        let window = Window::new(kind.prompt::<E>(), who.collect()).timing(timing, outcome);
-        let any_action = kind == Kind::Following
+        let who = self
+            .course
+            .offers
+            .iter()
+            .filter(|offer| offer.kind == timing)
+            .map(|offer| offer.owner.clone());
+        let any_action = timing == Timing::Following
             && self.basic == Basic::Run
             && self.course.outcome == Some(Outcome::Success);
-        Next::Ask(Window { any_action, ..window })
+        Next::Ask(Window { any_action, ..self.window::<E>(timing, who.collect(), is_repeat) })
     }
 
     /// Why an offer to `owner` has become illegal, if it has.
@@ -245,9 +261,9 @@ impl Act {
         &self,
         state: &State<Sky<E>>,
         owner: &Combatant<E>,
-        kind: Kind,
+        timing: Timing,
     ) -> Option<&'static str> {
-        if kind == Kind::Following {
+        if timing == Timing::Following {
             return self.spoiled(state);
         }
         match state.get(&self.actor)? {

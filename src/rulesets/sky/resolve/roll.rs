@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     engine::{
-        model::State,
+        model::{Circumstances, State},
         primitives::{Die, Id, Roll, RollRequest, Term, Thrown},
+        rules::Passive,
     },
     rulesets::sky::{Combatant, Sky, dice::ActionDie, edition::Edition, sheet::ArmamentKind},
 };
@@ -40,21 +41,55 @@ impl<'a, E: Edition> RollBuilder<'a, E> {
         Self { state, roller, purpose, die, advantages: Vec::new(), disadvantages: Vec::new() }
     }
 
-    /// The action die, then advantage, then disadvantage, with what the GM and house rules add.
-    pub fn request(mut self) -> RollRequest {
+    /// The action die, then advantage, then disadvantage, with what passives and modifiers add.
+    pub fn request(mut self, now: Circumstances<Sky<E>>) -> RollRequest {
+        let (state, roller, stats) = (self.state, self.roller, [self.die.name()]);
+        let now = now.rolling(self.purpose, &stats);
+        let adds_dice = |rule: &Passive| {
+            rule.stand_in.is_some() || rule.adds.keys().any(|value| value.ends_with("_advantage"))
+        };
+        let passives = state.applying(roller, &now, adds_dice);
+        let (mut advantages, mut disadvantages) = (Vec::new(), Vec::new());
         for &die in ActionDie::ALL {
-            let terms = self.state.modifiers(self.roller, self.purpose, die.advantage());
-            for (dice, sign) in [(&mut self.advantages, 1), (&mut self.disadvantages, -1)] {
-                let each = terms.iter().map(|term| term.amount.saturating_mul(sign).max(0));
-                dice.extend((0..each.fold(0, i32::saturating_add).min(MOST_ADDED)).map(|_| die));
-            }
+            let bought = passives
+                .iter()
+                .filter_map(|one| Some(one.scope.value(one.rule.adds.get(die.advantage())?)));
+            add_dice(die, bought, &mut advantages, &mut disadvantages);
+            let given = state.modifiers(roller, self.purpose, die.advantage());
+            add_dice(
+                die,
+                given.iter().map(|term| term.amount),
+                &mut self.advantages,
+                &mut self.disadvantages,
+            );
         }
-        let sheet = &self.roller.sheet;
-        let mut dice = vec![Die::plain(sheet.sides(self.die))];
-        for (added, role) in [(&self.advantages, ADVANTAGE), (&self.disadvantages, DISADVANTAGE)] {
-            dice.extend(added.iter().map(|&die| Die::with_role(sheet.sides(die), role)));
+        advantages.append(&mut self.advantages);
+        disadvantages.append(&mut self.disadvantages);
+        let stand_ins = passives.iter().filter_map(|one| one.rule.stand_in.as_ref()?.parse().ok());
+        let sides = stand_ins
+            .map(|die| roller.sheet.sides(die))
+            .fold(roller.sheet.sides(self.die), u8::max);
+        let mut dice = vec![Die::plain(sides)];
+        for (added, role) in [(advantages, ADVANTAGE), (disadvantages, DISADVANTAGE)] {
+            dice.extend(added.into_iter().map(|die| Die::with_role(roller.sheet.sides(die), role)));
         }
-        RollRequest::new(&self.roller.id, self.purpose, dice)
+        RollRequest::new(&roller.id, self.purpose, dice)
+    }
+}
+
+/// A positive amount is so many dice of advantage, and a negative one of disadvantage.
+fn add_dice(
+    die: ActionDie,
+    amounts: impl Iterator<Item = i32> + Clone,
+    advantages: &mut Vec<ActionDie>,
+    disadvantages: &mut Vec<ActionDie>,
+) {
+    for (dice, sign) in [(advantages, 1), (disadvantages, -1)] {
+        let count = amounts
+            .clone()
+            .map(|amount| amount.saturating_mul(sign).max(0))
+            .fold(0, i32::saturating_add);
+        dice.extend((0..count.min(MOST_ADDED)).map(|_| die));
     }
 }
 
@@ -68,14 +103,20 @@ pub struct RolledDice {
 }
 
 impl RolledDice {
-    /// `terms` are the action's own; those of the roller's shield and modifiers are added here.
+    /// `terms` are the action's own; those of the roller's passives, shield and modifiers are added here.
     pub fn new<E: Edition>(
         state: &State<Sky<E>>,
         thrown: &Thrown,
         die: ActionDie,
         mut terms: Vec<Term>,
+        now: Circumstances<Sky<E>>,
     ) -> Self {
         if let Some(roller) = state.get(&thrown.request.by) {
+            terms.extend(state.adjustments(
+                roller,
+                &now.rolling(&thrown.request.purpose, &[die.name()]),
+                RESULT,
+            ));
             if die == ActionDie::Maneuver && roller.sheet.wields(ArmamentKind::Shield) {
                 terms.push(Term::new("shield", -1));
             }

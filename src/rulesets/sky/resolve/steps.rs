@@ -8,9 +8,11 @@ use super::{
 };
 use crate::{
     engine::{
-        model::{Input, Next, State, Verdict, Window},
+        model::{Circumstances, Deed, HouseAction, Input, Next, State, Verdict, Window},
         primitives::{Id, Name, Term},
         resolve::Cx,
+        rules::Timing,
+        ruleset::HouseRuleHooks,
     },
     rulesets::sky::{
         Sky,
@@ -27,17 +29,27 @@ pub type Step<E> = Option<Next<Sky<E>>>;
 impl Act {
     pub fn step<E: Edition>(&mut self, input: &Input, cx: &mut Cx<Sky<E>>) -> Step<E> {
         cx.get(&self.actor)?;
+        if (Stage::Reactions..=Stage::Damage).contains(&self.course.stage)
+            && self.must_skip(cx.state())
+        {
+            return self.turn_to_next(cx);
+        }
         match self.course.stage {
             Stage::Declared => self.declare(cx),
             Stage::Award => self.roll(input, cx),
-            Stage::Roll => self.invite_reactions(input, cx),
+            Stage::Roll => self.read_roll(input, cx),
             Stage::Reactions => self.meet_evasion(input, cx),
             Stage::Evasion => self.invite_ideals(input, cx),
             Stage::Ideals => self.read_outcome(cx),
             Stage::Struggle => self.settle_struggle(input, cx),
             Stage::Damage => self.take_effect(input, cx),
-            Stage::Effects => self.invite_following(cx),
-            Stage::Following => self.invite_counters(input, cx),
+            Stage::Landing => self.land(input, cx),
+            Stage::Effects => self.turn_to_next(cx),
+            Stage::Following => {
+                self.course.answer = offers::last_taken(input);
+                self.invite_counters(cx)
+            }
+            Stage::Counters if self.spread().is_some() => self.invite_counters(cx),
             Stage::Counters => Some(Next::Done),
         }
     }
@@ -53,9 +65,11 @@ impl Act {
             cx.lose(reason);
             return Some(Next::Done);
         }
-        let is_worth_telling = |id: &Name| *id != self.name && !E::book().is_basic(id);
-        for (ability, _) in self.boosts.iter().filter(|(id, _)| is_worth_telling(id)) {
-            cx.emit(Event::AbilityUsed { combatant: self.actor.clone(), ability: ability.clone() });
+        let own = Sky::<E>::stock_passives(&cx.get(&self.actor)?.sheet).map(|rule| &rule.id);
+        let is_worth_telling =
+            |id: &&Name| self.is_marked(id) && **id != self.name && !E::book().is_basic(id);
+        for ability in own.filter(is_worth_telling).cloned().collect::<Vec<_>>() {
+            cx.emit(Event::AbilityUsed { combatant: self.actor.clone(), ability });
         }
         if self.basic == Basic::Hide {
             self.find_watcher(cx);
@@ -83,20 +97,37 @@ impl Act {
         self.then(Stage::Roll, request.map_or(Next::Go, |request| Next::Roll(vec![request])))
     }
 
-    fn invite_reactions<E: Edition>(&mut self, input: &Input, cx: &mut Cx<Sky<E>>) -> Step<E> {
+    fn read_roll<E: Edition>(&mut self, input: &Input, cx: &mut Cx<Sky<E>>) -> Step<E> {
         if let Some(Test { die, terms, .. }) = &self.test {
-            let mut cast =
-                RolledDice::new(cx.state(), input.thrown_by(&self.actor)?, *die, terms.clone());
+            let mut cast = RolledDice::new(
+                cx.state(),
+                input.thrown_by(&self.actor)?,
+                *die,
+                terms.clone(),
+                self.circumstances(cx.state()),
+            );
             if matches!(self.basic, Basic::StandFast | Basic::Survive) {
                 cast.floor = cx.get(&self.actor)?.condition(BOLSTERED).and_then(|help| help.rank);
             }
             cx.rolled(&self.actor, cast.record());
             self.course.cast = Some(cast);
         }
+        self.invite_reactions(cx.state(), false)
+    }
+
+    pub fn invite_reactions<E: Edition>(
+        &mut self,
+        state: &State<Sky<E>>,
+        is_repeat: bool,
+    ) -> Step<E> {
         if E::REACTIONS == ReactionTiming::Simultaneous {
-            self.note_defenses(cx.state());
+            self.note_defenses(state);
         }
-        let window = offers::reactions(cx.state(), self);
+        let who = state
+            .combatants()
+            .filter(|one| offers::set_off(state, self, one, Timing::Reaction).next().is_some());
+        let window =
+            self.window::<E>(Timing::Reaction, who.map(|one| one.id.clone()).collect(), is_repeat);
         self.then(Stage::Reactions, Next::Ask(window))
     }
 
@@ -126,23 +157,32 @@ impl Act {
             evades && self.basic.is_attack() && self.test.is_some() && !target.is_locked(state)
         });
         let roll = |evader| {
-            RollBuilder::new(state, evader, Verb::Evade.name(), ActionDie::Maneuver).request()
+            RollBuilder::new(state, evader, Verb::Evade.name(), ActionDie::Maneuver)
+                .request(Circumstances::defending(self, state.get(&self.actor)))
         };
         self.then(Stage::Evasion, evader.map_or(Next::Go, |evader| Next::Roll(vec![roll(evader)])))
     }
 
     /// What the actor now is, if that has made the action illegal since it was declared.
     pub fn spoiled<E: Edition>(&self, state: &State<Sky<E>>) -> Option<&'static str> {
-        let actor = state.get(&self.actor).filter(|_| !self.forced)?;
+        let is_under_way = self.spread().is_some_and(|deed| !deed.settled().is_empty());
+        let actor = state.get(&self.actor).filter(|_| !self.forced && !is_under_way)?;
         if !actor.is_up() && !matches!(self.basic, Basic::Survive | Basic::Return) {
             return Some("down");
         }
         if self.basic.needs_freedom() && actor.is_locked(state) {
             return Some("locked");
         }
+        self.lost_target(state).filter(|_| self.spread().is_none())
+    }
+
+    pub fn lost_target<E: Edition>(&self, state: &State<Sky<E>>) -> Option<&'static str> {
+        let actor = state.get(&self.actor).filter(|_| !self.forced)?;
+        let is_area = self.spread().is_some_and(HouseAction::is_area);
         match self.victim(state).filter(|_| self.basic.is_hostile())? {
             target if !target.is_up() => Some("without_a_target"),
             target => (self.basic.is_close()
+                && !is_area
                 && !actor.position_or_default().is_close_to(target.position_or_default()))
             .then_some("out_of_reach"),
         }
@@ -151,11 +191,21 @@ impl Act {
     /// A hero whose roll already does all that it needs to is asked only by a standing order.
     fn invite_ideals<E: Edition>(&mut self, input: &Input, cx: &mut Cx<Sky<E>>) -> Step<E> {
         if let Some(thrown) = self.target.as_ref().and_then(|target| input.thrown_by(target)) {
-            let evasion = RolledDice::new(cx.state(), thrown, ActionDie::Maneuver, Vec::new());
+            let evasion = RolledDice::new(
+                cx.state(),
+                thrown,
+                ActionDie::Maneuver,
+                Vec::new(),
+                Circumstances::defending(self, cx.get(&self.actor)),
+            );
             cx.rolled(evasion.by(), evasion.record());
             self.course.evasion = Some(evasion);
         }
-        let has_ideal = |id: &&Id| cx.get(id).is_some_and(|one| one.has_ideals());
+        // A roll that has been held against one target cannot be changed for the next.
+        let is_spent = |id: &Id| {
+            *id == self.actor && self.spread().is_some_and(|deed| !deed.settled().is_empty())
+        };
+        let has_ideal = |id: &&Id| !is_spent(id) && cx.get(id).is_some_and(|one| one.has_ideals());
         let who: Vec<_> =
             self.course.casts().map(RolledDice::by).filter(has_ideal).cloned().collect();
         let Some(hero) = who.first() else { return self.then(Stage::Ideals, Next::Go) };
@@ -170,6 +220,9 @@ impl Act {
         }
         let (outcome, margin) = match self.test.as_ref().map(|test| test.bar) {
             None if self.deed.is_some() => (Outcome::Success, 0),
+            Some(Bar::Opposed(_)) if self.spread().is_some() && self.target.is_none() => {
+                (Outcome::Success, 0)
+            }
             None | Some(Bar::Effort) => return self.then(Stage::Damage, Next::Go),
             Some(_) => self.reading(cx.state())?,
         };
@@ -192,7 +245,9 @@ impl Act {
 
     /// The other party to the target's hold, whom an outsider's shot finds on an odd result.
     fn stray<E: Edition>(&self, state: &State<Sky<E>>) -> Option<Id> {
-        let is_odd = self.basic == Basic::Ranged && self.course.result()? % 2 != 0;
+        let is_odd = self.basic == Basic::Ranged
+            && self.spread().is_none()
+            && self.course.result()? % 2 != 0;
         let target = self.victim(state).filter(|target| is_odd && target.is_locked(state))?;
         let shooter = state.get(&self.actor)?;
         let other = state.combatants().find(|other| other.shares_hold_with(target));

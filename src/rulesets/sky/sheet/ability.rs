@@ -1,8 +1,9 @@
-//! Abilities as data. The basic rules for what follows what are written the same way.
+//! Abilities, as a sheet and the catalog write them. The basic rules for what follows what are written the same way.
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::translation::Translation;
 use crate::{
     engine::primitives::{Code, Cost, Label, Name, Refusal, refusal},
     rulesets::sky::{
@@ -44,6 +45,8 @@ pub struct Ability {
     pub free_hands: Option<i32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub boost: Option<Boost>,
+    #[serde(skip)]
+    pub translation: Translation,
 }
 
 /// How an ability is used: offered as a `reaction`, a `following` action or a `counter`; taken as
@@ -130,14 +133,6 @@ impl Kind {
 }
 
 impl Ability {
-    pub fn grants(&self, verb: Verb) -> bool {
-        self.actions.iter().any(|name| name == verb.name())
-    }
-
-    pub fn improves(&self, verb: Verb) -> bool {
-        self.grants(verb) || self.actions.iter().any(|name| verb.basic().goes_by(name))
-    }
-
     pub fn validate<E: Edition>(&self) -> Result<(), Refusal> {
         let grantable = |basic| {
             self.kind == Kind::Reaction || !matches!(basic, Basic::Intercept | Basic::Dodge)

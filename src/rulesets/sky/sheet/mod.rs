@@ -2,6 +2,7 @@
 
 mod ability;
 mod arms;
+mod translation;
 
 pub use ability::{Ability, AbilityTrigger, Addend, Boost, Kind};
 pub use arms::{ARMORY, Armament, ArmamentKind, Carried, FIST, LONG};
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
+    catalog::hands_needed,
     dice::{AWARENESS, ActionDie, DieSize, LIFE, SPIRIT, STAMINA},
     edition::Edition,
 };
@@ -144,6 +146,27 @@ impl Sheet {
     /// Its guard or grace, whichever it has.
     pub fn full_guard(&self) -> i32 {
         self.guard.or(self.grace).unwrap_or(0)
+    }
+
+    /// An attribute, its armor, or the sides of an action die.
+    pub fn stat(&self, name: &str) -> Option<i32> {
+        let of_die = |die: &ActionDie| {
+            (die.attribute() == name)
+                .then(|| self.attribute_against(*die))
+                .or((die.name() == name).then(|| self.sides(*die).into()))
+        };
+        ActionDie::ALL.iter().find_map(of_die).or((name == "armor").then_some(self.armor))
+    }
+
+    /// Whether it meets one of a passive's `needs`.
+    pub fn has_ready(&self, need: &str) -> bool {
+        match hands_needed(need) {
+            Some(hands) => self.free_hands() >= hands,
+            None => {
+                self.carried(Carried::Wielded).any(|item| item.has_tag(need))
+                    || need == "shield" && self.wields(ArmamentKind::Shield)
+            }
+        }
     }
 
     /// Each pool and its usual maximum.

@@ -3,11 +3,12 @@
 use super::{Act, Blow, Effect};
 use crate::{
     engine::{
-        model::{Input, Question},
+        model::{Circumstances, Hit, Input, Question},
         primitives::{Condition, Term},
+        rules::DAMAGE,
     },
     rulesets::scarterra::{
-        Cx, Next,
+        Cx, Next, State,
         combatant::wound_penalty,
         dice::add,
         event::Event,
@@ -18,13 +19,27 @@ use crate::{
 };
 
 impl Act {
+    fn extra_damage(&self, state: &State) -> Vec<Term> {
+        let now = Circumstances::acting(self, self.target.as_ref().and_then(|id| state.get(id)));
+        state
+            .get(&self.actor)
+            .map(|actor| state.adjustments(actor, &now, DAMAGE))
+            .unwrap_or_default()
+    }
+
+    /// The effects of a house rule on its present target.
+    pub fn house_effects(&mut self, state: &State) -> Option<Next> {
+        self.house()?;
+        let (outcome, net, extra) =
+            (self.outcome(), self.net, Term::sum(&self.extra_damage(state)));
+        Some(Next::Effects(self.house_mut()?.take_effects(outcome, net, extra)))
+    }
+
     pub fn take_effect(&self, cx: &mut Cx) -> Option<Next> {
         let (actor, combatant) = (cx.get(&self.actor)?, self.actor.clone());
         match &self.effect {
             Effect::Strike(blow) => return self.land(blow, cx),
-            Effect::House(deed) => {
-                return Some(Next::Effects(deed.pending_effects(self.outcome(), self.net)));
-            }
+
             Effect::Spell(words) if self.net > 0 && self.target.is_some() => {
                 let question =
                     Question::new(SPELL_DAMAGE, &["none", "bashing", "lethal", "aggravated"]);
@@ -33,7 +48,7 @@ impl Act {
                     ..question.amount(self.net.min(100), 0, 100)
                 }));
             }
-            Effect::Spell(_) | Effect::Told => {}
+            Effect::Spell(_) | Effect::Told | Effect::House(_) => {}
             Effect::Defend(defense) => defense.bank(cx, &self.actor, self.score),
             Effect::Load => cx.emit(Event::loading(actor, false)),
             // The GM may have taken the weapon off the sheet since.
@@ -74,9 +89,10 @@ impl Act {
         let mut pool = vec![actor.sheet.term("strength")];
         add(&mut pool, &blow.weapon, bonus.into());
         add(&mut pool, "extra successes", self.net - 1);
-        Some(Next::Call(
-            Harm::levels(&target.id, blow.damage, 0, &self.name).rolled(&self.actor, pool).into(),
-        ))
+        pool.extend(self.extra_damage(cx.state()));
+        let hit =
+            Hit::new(Some(&self.actor), &target.id, 0, blow.damage.into(), &self.name).physical();
+        Some(Next::Call(Harm::of(hit)?.rolled(&self.actor, pool).into()))
     }
 
     pub fn spell_damage(&self, input: &Input) -> Option<Next> {

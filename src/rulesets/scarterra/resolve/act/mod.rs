@@ -1,13 +1,14 @@
 //! One deed from start to finish: reactions, the defense, the roll, the effect, and what follows.
 
 mod effects;
+mod spread;
 
 use serde::{Deserialize, Serialize};
 
 use super::defense::{self, Threat};
 use crate::{
     engine::{
-        model::{HouseAction, Input, Verdict, Window},
+        model::{Circumstances, Deed, Engaged, HouseAction, Input, Verdict, Window},
         primitives::{Id, Label, Name, Term},
         rules::Timing,
     },
@@ -17,7 +18,7 @@ use crate::{
         combatant::can_act,
         dice::{Score, Test, add},
         gear::Damage,
-        names::{AIMING, BLINDED, DEAD, DEFENSE, INCAPACITATED},
+        names::{AIMING, BLINDED, DEFENSE, INCAPACITATED},
     },
 };
 
@@ -38,6 +39,8 @@ pub struct Act {
     score: Score,
     /// The successes that are left after the target's defense and resistance.
     net: i32,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    engaged: Vec<Engaged>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -68,6 +71,7 @@ impl Act {
             stage: Stage::Reactions,
             score: Score::default(),
             net: 0,
+            engaged: check.engaged.to_vec(),
         }
     }
 
@@ -84,7 +88,7 @@ impl Act {
     }
 
     pub fn threat_to(&self, id: &Id) -> Option<Threat> {
-        self.threat.filter(|_| self.target.as_ref() == Some(id))
+        self.threat.filter(|_| self.unsettled().any(|target| target == id))
     }
 
     pub fn will_offer_defense(&self, id: &Id) -> bool {
@@ -99,8 +103,9 @@ impl Act {
     /// Its roll as it would be made at this moment.
     pub fn test_now(&self, state: &State, actor: &Combatant) -> Option<Test> {
         let mut test = self.test.clone()?;
+        let target =
+            self.target.as_ref().filter(|_| !self.is_spread()).and_then(|id| state.get(id));
         if let Some(threat) = self.threat {
-            let target = self.target.as_ref().and_then(|id| state.get(id));
             add(
                 &mut test.difficulty,
                 "shield",
@@ -111,7 +116,7 @@ impl Act {
                 add(&mut test.pool, "aim", self.aim_taken(actor));
             }
         }
-        test.finish(state, actor);
+        test.finish(state, actor, Circumstances::acting(self, target));
         Some(test)
     }
 
@@ -122,9 +127,12 @@ impl Act {
     }
 
     pub fn step(&mut self, input: &Input, cx: &mut Cx) -> Option<Next> {
-        if self.stage == Stage::Reactions {
+        if self.stage == Stage::Reactions && !self.is_spread() {
             let present = self.target.iter().filter(|id| cx.get(id).is_some()).cloned().collect();
             cx.set_trigger(&self.actor, &self.name, present);
+        }
+        if self.stage <= Stage::Rolled && self.has_lost_target(cx.state()) {
+            self.turn_to_next(cx.state());
         }
         if self.stage <= Stage::Rolled
             && let Some(reason) = self.obstacle(cx)
@@ -134,12 +142,19 @@ impl Act {
         }
         let (stage, next) = match self.stage {
             Stage::Reactions => (Stage::Defense, self.invite(Timing::Reaction)),
-            Stage::Defense => (Stage::Roll, self.offer_defense()),
+            Stage::Defense => (Stage::Roll, self.offer_defense(cx.state())),
             Stage::Roll => (Stage::Rolled, self.roll(cx)?),
             Stage::Rolled => (Stage::Resisted, self.read_roll(input, cx)),
             Stage::Resisted => (Stage::Ruled, self.settle(input, cx)?),
-            Stage::Ruled => (Stage::Following, self.spell_damage(input).unwrap_or(Next::Go)),
+            Stage::Ruled => match self.turn_to_next(cx.state()) {
+                true => (Stage::Resisted, self.resist(cx)),
+                false => (Stage::Following, self.spell_damage(input).unwrap_or(Next::Go)),
+            },
             Stage::Following => (Stage::Counters, self.invite(Timing::Following)),
+            Stage::Counters if self.is_spread() => match self.house_mut()?.next_counter_window() {
+                Some(window) => (Stage::Counters, Next::Ask(window)),
+                None => (Stage::Over, Next::Done),
+            },
             Stage::Counters => (Stage::Over, self.invite(Timing::Counter)),
             Stage::Over => (Stage::Over, Next::Done),
         };
@@ -149,25 +164,27 @@ impl Act {
 
     /// Why it can go no further, if something has changed since it was declared.
     fn obstacle(&self, cx: &Cx) -> Option<&'static str> {
-        match (cx.get(&self.actor), self.target.as_ref().map(|id| cx.get(id))) {
-            (None, _) => Some("gone"),
-            (Some(actor), _) if !self.while_down && !can_act(actor) => Some(INCAPACITATED),
-            (_, Some(target)) if target.is_none_or(|target| target.has(DEAD)) => {
-                Some("without_a_target")
-            }
-            _ => None,
+        match cx.get(&self.actor) {
+            None => Some("gone"),
+            Some(actor) if !self.while_down && !can_act(actor) => Some(INCAPACITATED),
+            _ => self.has_lost_target(cx.state()).then_some("without_a_target"),
         }
     }
 
     /// The game has no triggered actions of its own, so these windows are for house rules alone.
     fn invite(&self, timing: Timing) -> Next {
-        let outcome = (timing != Timing::Reaction).then(|| self.outcome().into());
+        let best =
+            self.house().and_then(HouseAction::best_outcome).map(|settled| settled.outcome.clone());
+        let outcome =
+            (timing != Timing::Reaction).then(|| best.unwrap_or_else(|| self.outcome().into()));
         Next::Ask(Window::new(timing.into(), Vec::new()).timing(timing, outcome))
     }
 
-    fn offer_defense(&self) -> Next {
-        let defender = self.target.clone().filter(|_| self.threat.is_some() && self.test.is_some());
-        defender.map_or(Next::Go, |id| Next::Ask(Window::new(DEFENSE, vec![id])))
+    fn offer_defense(&self, state: &State) -> Next {
+        let is_attack = self.threat.is_some() && self.test.is_some();
+        let who: Vec<_> =
+            self.unsettled().filter(|id| is_attack && state.get(id).is_some()).cloned().collect();
+        if who.is_empty() { Next::Go } else { Next::Ask(Window::new(DEFENSE, who)) }
     }
 
     fn roll(&mut self, cx: &Cx) -> Option<Next> {
@@ -179,13 +196,20 @@ impl Act {
     fn read_roll(&mut self, input: &Input, cx: &mut Cx) -> Next {
         self.score =
             self.test.as_ref().map(|test| test.score(&self.actor, input, cx)).unwrap_or_default();
+        self.resist(cx)
+    }
+
+    fn resist(&mut self, cx: &Cx) -> Next {
         let target =
             self.target.as_ref().and_then(|id| cx.get(id)).filter(|_| self.score.successes > 0);
-        let Some((resistance, target)) = self.resistance.as_mut().zip(target) else {
+        let Some((mut resistance, target)) = self.resistance.clone().zip(target) else {
             return Next::Go;
         };
-        resistance.finish(cx.state(), target);
-        resistance.request(&target.id).map_or(Next::Go, |request| Next::Roll(vec![request]))
+        resistance.finish(cx.state(), target, Circumstances::defending(self, cx.get(&self.actor)));
+        self.resistance
+            .insert(resistance)
+            .request(&target.id)
+            .map_or(Next::Go, |request| Next::Roll(vec![request]))
     }
 
     fn outcome(&self) -> &'static str {
@@ -214,10 +238,11 @@ impl Act {
             defense::wear_down(cx, target, threat, self.score.successes);
             cx.end_condition(&self.actor, AIMING, &self.name);
         }
-        self.take_effect(cx)
+        self.house_effects(cx.state()).or_else(|| self.take_effect(cx))
     }
 
-    /// The successes that the target sets against it: a bank, and a roll of its own.
+    /// The successes that the target sets against it: a bank, and a roll of its own. One roll against several has one
+    /// difficulty, so there a shield counts here instead.
     fn opposition(&self, input: &Input, cx: &mut Cx) -> Vec<Term> {
         let Some(target) = self.target.as_ref().filter(|_| self.test.is_some()) else {
             return Vec::new();
@@ -230,10 +255,41 @@ impl Act {
             .resistance
             .as_ref()
             .map(|test| Term::new("resistance", test.score(target, input, cx).successes));
+        let cover = cx
+            .get(target)
+            .zip(self.threat)
+            .filter(|_| self.is_spread())
+            .map(|(target, threat)| defense::cover(target, threat));
+        let shield = cover.filter(|cover| *cover > 0).map(|cover| Term::new("shield", cover));
         bank.map(|(defense, bank)| Term::new(defense.name(), bank))
             .into_iter()
             .chain(resisted)
+            .chain(shield)
             .collect()
+    }
+}
+
+impl Deed for Act {
+    fn is(&self, name: &str) -> bool {
+        self.name == name
+            || self.threat.is_some_and(|threat| threat.mark() == name)
+            || match &self.effect {
+                Effect::House(deed) => deed.has_trait(name),
+                Effect::Spell(_) => name == "spell",
+                _ => false,
+            }
+    }
+
+    fn is_marked(&self, mark: &str) -> bool {
+        matches!(&self.effect, Effect::Strike(blow) if blow.weapon == mark)
+    }
+
+    fn engaged(&self) -> &[Engaged] {
+        &self.engaged
+    }
+
+    fn degree(&self) -> i32 {
+        self.net
     }
 }
 
