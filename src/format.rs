@@ -32,8 +32,30 @@ struct Upgrade {
 }
 
 /// Oldest first. A change that only adds fields and events needs none.
-const UPGRADES: &[Upgrade] =
-    &[Upgrade { from: 1, kind: Kind::Record, apply: boosts_become_passives }];
+const UPGRADES: &[Upgrade] = &[
+    Upgrade { from: 1, kind: Kind::Record, apply: boosts_become_passives },
+    Upgrade { from: 1, kind: Kind::Record, apply: feats_stay_off },
+];
+
+/// A Shattered Wilds fight keeps the numbers that it was played with.
+fn feats_stay_off(ruleset: &str, record: &mut Value) {
+    let turn_off = |holder: &mut Value| {
+        if let Some(settings) =
+            holder.pointer_mut("/config/settings").and_then(Value::as_object_mut)
+        {
+            settings.insert("feats".into(), false.into());
+        }
+    };
+    if ruleset == "shattered-wilds" {
+        record.get_mut("before").into_iter().for_each(turn_off);
+        record
+            .get_mut("events")
+            .and_then(Value::as_array_mut)
+            .into_iter()
+            .flatten()
+            .for_each(turn_off);
+    }
+}
 
 /// An action under way held a copy of each ability's boost, and their bonuses among the terms of its roll. Now it
 /// names the passives, and what they add is worked out when it is needed.

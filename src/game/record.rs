@@ -132,11 +132,13 @@ impl<R: Ruleset> RecordIn<R> {
             progress: progress.0,
             zones: zones.into_iter().map(|Part(zone)| zone).collect(),
             game: game.0,
+            rule_index: Default::default(),
         };
         for Part(mut combatant) in roster {
             state.share_sheet(&mut combatant);
             state.roster.push(combatant);
         }
+        state.refresh_rules();
         state
     }
 

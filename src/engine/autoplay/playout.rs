@@ -193,7 +193,15 @@ impl<R: Ruleset> Fight<R> {
                 rules.passives.iter().filter(|rule| rule.is_latent()).map(|rule| rule.id.clone());
             rules.actions.iter().map(|rule| rule.id.clone()).chain(latent).collect::<Vec<_>>()
         };
-        self.state.all_house_rules().flat_map(of).collect::<IndexSet<_>>().into_iter().collect()
+        let sheets = self.state.combatants().map(|one| &*one.sheet).flat_map(|sheet| {
+            R::gear_rules(sheet).into_iter().map(|(_, rules)| rules).chain([R::house_rules(sheet)])
+        });
+        std::iter::once(&self.state.table_settings().house_rules)
+            .chain(sheets)
+            .flat_map(of)
+            .collect::<IndexSet<_>>()
+            .into_iter()
+            .collect()
     }
 
     fn count(&self, events: &[Event<R>], playout: &mut Playout) {

@@ -4,7 +4,7 @@ use super::weighing::Choice;
 use crate::engine::{
     judge::Plan,
     model::{Action, Agent, Answer, Asks, CoreEvent, Fight, OpenPrompt, Status, Wait},
-    primitives::{Code, Id, Refusal, refusal},
+    primitives::{Code, Cost, Id, Refusal, refusal},
     resolve::Cx,
     ruleset::Ruleset,
     visibility::Caller,
@@ -120,14 +120,18 @@ impl<R: Ruleset> Fight<R> {
                         check.state.house_passives(check.actor).any(|own| own.id == rule.id)
                     })
             };
-            let own =
-                || {
-                    let mut offered =
-                        check.list(invited, true).legal.into_iter().map(|listed| listed.action);
-                    check.choice(offered.find(|action| {
+            let own = || {
+                let mut offered =
+                    check.list(invited, true).legal.into_iter().map(|listed| listed.action);
+                check
+                    .choice(offered.find(|action| {
                         matches!(action, Action::Game(..)) && is_the_houses(action)
                     })?)
-                };
+                    .filter(|choice| {
+                        choice.plan.using.is_empty()
+                            || check.can_spare(&Cost::default(), &choice.plan.cost)
+                    })
+            };
             Some(check.with_options(rule.map(|(choice, _)| choice).or_else(own)?))
         })
     }

@@ -4,7 +4,7 @@ use crate::engine::{
     effects::Effect,
     model::{Combatant, Hit, Numbers, Scope, State},
     primitives::{Effort, Formula, Name, Region},
-    rules::{DAMAGE, Lasting, Party, Passive, Resistance},
+    rules::{ATTACKS, DAMAGE, Lasting, Party, Passive, Resistance},
     ruleset::Ruleset,
 };
 /// How many turns something lasts, as far as it is worth looking ahead.
@@ -38,6 +38,7 @@ pub(in crate::engine) fn turns_of(until: Option<Lasting>) -> f64 {
 pub(in crate::engine) fn bonus_worth<R: Ruleset>(to: Option<&str>, amount: f64) -> f64 {
     let each = match to {
         Some(DAMAGE) => 0.5,
+        Some(ATTACKS) => 1.0,
         Some(to) if R::CATALOG.lower_is_better.contains(&to) => -0.25,
         _ => 0.25,
     };
@@ -120,6 +121,7 @@ impl<R: Ruleset> Scales<'_, R> {
             .state
             .rules_for(&self.owner.sheet)
             .into_iter()
+            .chain(R::stock_rules(&self.owner.sheet))
             .find_map(|rules| rules.condition(name))
             .or_else(|| self.state.meaning(bearer, name))?;
         let borne = Scales {

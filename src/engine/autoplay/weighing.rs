@@ -71,12 +71,21 @@ impl<R: Ruleset> Check<'_, R> {
             .offered_rules(invited)
             .filter(|rule| !used.contains(&rule.id) && self.afford(&rule.id, &rule.cost).is_ok())
         {
+            let is_stock = self
+                .state
+                .rules_for(&self.actor.sheet)
+                .iter()
+                .all(|rules| rules.action(&rule.id).is_none());
+            let appraised = is_stock.then(|| R::appraise(self, &rule.id)).flatten();
+            if appraised.is_some_and(|gain| gain <= 0.0) {
+                continue;
+            }
             let weigh = |action: Action<R>| {
                 let choice = self.choice(action)?;
                 let gain =
                     self.worth(rule, &choice, pending_damage) - self.price_of(&choice.plan.cost);
                 let forgone = attack_worth * R::attacks_forgone(&choice.plan.cost, &rule.traits);
-                Some((choice, gain - forgone))
+                Some((choice, appraised.unwrap_or(gain - forgone)))
             };
             for group in self.ways_to_use(rule, invited) {
                 let is_whole = |action: &Action<R>| !matches!(action, Action::Common(CommonAction::Custom { targets, .. }) if targets.len() > 1);
@@ -107,17 +116,23 @@ impl<R: Ruleset> Check<'_, R> {
         singles: &[(Choice<R>, f64)],
         pending_damage: Option<&Hit>,
     ) -> Option<Action<R>> {
-        let most = rule
-            .max_targets
-            .map(usize::from)
+        let most = self
+            .most_targets(rule)
             .or(rule.area.map(|area| area.size.unsigned_abs() as usize + 1))?;
-        let mut action = singles.first()?.0.action.clone();
-        let Action::Common(CommonAction::Custom { targets, .. }) = &mut action else { return None };
+        let Action::Common(CommonAction::Custom { targets, paid, .. }) = &singles.first()?.0.action
+        else {
+            return None;
+        };
+        let aim =
+            |targets| Action::Common(CommonAction::custom(&rule.id, None, targets, None, *paid));
         let useful = singles.iter().filter(|(choice, _)| {
             !targets.is_empty() && self.worth(rule, choice, pending_damage) > 0.0
         });
-        *targets = useful.take(most).flat_map(|(choice, _)| choice.plan.targets.clone()).collect();
-        (targets.len() > 1).then_some(action)
+        let targets = self.most_that_go_together(
+            useful.take(most).flat_map(|(choice, _)| choice.plan.targets.clone()).collect(),
+            aim,
+        );
+        (targets.len() > 1).then(|| aim(targets))
     }
 
     fn worth(&self, rule: &CustomAction, choice: &Choice<R>, pending_damage: Option<&Hit>) -> f64 {
@@ -163,6 +178,15 @@ impl<R: Ruleset> Check<'_, R> {
         cost.iter().map(price).sum()
     }
 
+    /// Whether what it takes to go from the `old` cost to the `new` leaves enough in the game's own pools.
+    pub(super) fn can_spare(&self, old: &Cost, new: &Cost) -> bool {
+        new.iter().filter(|(pool, amount)| *amount > old.get(pool)).all(|(pool, amount)| {
+            !is_the_games::<R>(pool)
+                || R::CATALOG.turn_pools.contains(&&**pool)
+                || self.actor.value(pool) - amount >= RESERVE
+        })
+    }
+
     /// An attack with each option that is worth its price and can be spared.
     pub(super) fn with_options(&self, mut choice: Choice<R>) -> Choice<R> {
         let is_attack = choice.plan.attack;
@@ -173,13 +197,7 @@ impl<R: Ruleset> Check<'_, R> {
                 continue;
             };
             let (old, new) = (&choice.plan.cost, &bought.plan.cost);
-            let is_spared = new.iter().filter(|(pool, amount)| *amount > old.get(pool)).all(
-                |(pool, amount)| {
-                    !is_the_games::<R>(pool)
-                        || R::CATALOG.turn_pools.contains(&&**pool)
-                        || self.actor.value(pool) - amount >= RESERVE
-                },
-            );
+            let is_spared = self.can_spare(old, new);
             let price = self.price_of(new) - self.price_of(old) + R::attacks_forgone(new, &[])
                 - R::attacks_forgone(old, &[]);
             // One that adds nothing is a mark that some other rule waits for.

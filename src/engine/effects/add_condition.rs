@@ -19,7 +19,7 @@ use crate::engine::{
 pub struct AddCondition {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     on: Option<Party>,
-    condition: Name,
+    pub(super) condition: Name,
     /// Its strength, for a condition that has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schema(minimum = 1, maximum = 1000)]

@@ -19,7 +19,7 @@ use crate::engine::{
 pub struct ChangePool {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     on: Option<Party>,
-    pool: Name,
+    pub(super) pool: Name,
     /// A gain or, if negative, a loss.
     #[serde(default)]
     #[schema(required, default = 0, minimum = -1000, maximum = 1000)]

@@ -19,7 +19,7 @@ use crate::engine::{
 pub struct ClearCondition {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     on: Option<Party>,
-    condition: Name,
+    pub(super) condition: Name,
 }
 
 impl Kind for ClearCondition {

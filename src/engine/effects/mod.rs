@@ -18,7 +18,6 @@ mod zone;
 
 pub use ask_gm::EFFECT_TOPIC;
 pub use save::{SAVE, SaveRoll};
-
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -31,7 +30,7 @@ use self::{
 use crate::engine::{
     autoplay::Scales,
     model::{Next, PendingEffects},
-    primitives::{Formula, Id, Label, Refusal},
+    primitives::{Formula, Id, Label, Name, Refusal},
     resolve::Cx,
     rules::Party,
     ruleset::Ruleset,
@@ -179,7 +178,21 @@ impl Effect {
         all.map(|effect| 8 + own(effect) + effect.formula().map_or(0, Formula::effort)).sum()
     }
 
-    pub(in crate::engine) fn question(words: &Label) -> Self {
+    /// The condition that it gives, if it gives one.
+    pub fn condition_given(&self) -> Option<&Name> {
+        if let Self::AddCondition(add) = self { Some(&add.condition) } else { None }
+    }
+
+    /// Has it change this pool, or end this condition, in place of its own.
+    pub fn turn_to(&mut self, name: &Name) {
+        match self {
+            Self::ChangePool(change) => change.pool = name.clone(),
+            Self::ClearCondition(clear) => clear.condition = name.clone(),
+            _ => {}
+        }
+    }
+
+    pub fn question(words: &Label) -> Self {
         Self::AskGm(AskGm { question: words.clone() })
     }
 }

@@ -7,7 +7,7 @@ use super::{Kind, Run};
 use crate::engine::{
     autoplay::Scales,
     model::{ConfigChange, Event, Next, RecordEvent},
-    primitives::{Effort, Name, Refusal},
+    primitives::{Effort, Name, Place, Refusal},
     resolve::Cx,
     rules::Party,
     ruleset::Ruleset,
@@ -36,22 +36,29 @@ impl Kind for ChangeTerrain {
     }
 
     fn apply<R: Ruleset>(self, run: &Run, cx: &mut Cx<R>) -> Option<Next<R>> {
-        let state = cx.state();
-        let places = state.places(cx.ground(run)?, cx.effort).into_iter();
-        let terrain: Vec<_> =
-            places.filter_map(|place| R::with_terrain(state, place, &self.terrain)).collect();
-        cx.effort.spend(terrain.len() * Effort::DETAIL + state.map().map_or(0, R::map_effort));
-        // Ground far from the rest could make a map with no edge wider than the limit.
-        let map = R::reshape(state.map(), terrain.clone()).ok().filter(|_| !terrain.is_empty())?;
-        R::validate_map(&map, cx.limits).ok()?;
-        cx.record(Event::Record(RecordEvent::Configured(ConfigChange {
-            terrain,
-            ..ConfigChange::default()
-        })));
+        cx.change_terrain(&cx.places(run)?, &self.terrain);
         None
     }
 
     fn worth<R: Ruleset>(&self, _: &Scales<R>) -> Option<f64> {
         None
+    }
+}
+
+impl<R: Ruleset> Cx<'_, R> {
+    /// Gives `None` if nothing has changed.
+    pub fn change_terrain(&mut self, places: &[Place], into: &str) -> Option<()> {
+        let state = self.state();
+        let terrain: Vec<_> =
+            places.iter().filter_map(|place| R::with_terrain(state, *place, into)).collect();
+        self.effort.spend(terrain.len() * Effort::DETAIL + state.map().map_or(0, R::map_effort));
+        // Ground far from the rest could make a map with no edge wider than the limit.
+        let map = R::reshape(state.map(), terrain.clone()).ok().filter(|_| !terrain.is_empty())?;
+        R::validate_map(&map, self.limits).ok()?;
+        self.record(Event::Record(RecordEvent::Configured(ConfigChange {
+            terrain,
+            ..ConfigChange::default()
+        })));
+        Some(())
     }
 }

@@ -64,7 +64,7 @@ impl Kind for LayZone {
     }
 
     fn apply<R: Ruleset>(self, run: &Run, cx: &mut Cx<R>) -> Option<Next<R>> {
-        let places = cx.state().places(cx.ground(run)?, cx.effort);
+        let places = cx.places(run)?;
         let source = cx.party(run.rule, Some(Party::Actor)).cloned();
         let until = self.until.map(|until| cx.until(run.rule, until)).map(|until| {
             match until.of.or(source.clone()) {

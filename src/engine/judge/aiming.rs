@@ -9,10 +9,12 @@ use crate::engine::{
 
 /// How a submission aims a custom action.
 #[derive(Clone, Copy)]
-pub(super) struct Aim<'a> {
+pub struct Aim<'a> {
     pub target: Option<&'a Id>,
     pub targets: &'a [Id],
     pub at: Option<&'a AnyPosition>,
+    /// Those whom its area passes over.
+    pub spared: &'a [Id],
 }
 
 /// Whom that comes to.
@@ -40,7 +42,7 @@ impl<R: Ruleset> Check<'_, R> {
             (Some(area), Some(from)) if aim.targets.is_empty() => {
                 let region = Region { area, from, at: self.aimed_place(rule, range, from, aim)? };
                 self.require_region(&rule.id, range, region)?;
-                Ok(self.catch(rule, region))
+                Ok(self.catch(rule, region, aim.spared))
             }
             _ if aim.at.is_some() => {
                 let why = if rule.area.is_some() { "there is no map" } else { "it has no area" };
@@ -97,7 +99,7 @@ impl<R: Ruleset> Check<'_, R> {
             }
             (Some(relation), false) => relation,
         };
-        let most = rule.max_targets.map_or(usual, usize::from);
+        let most = self.most_targets(rule).unwrap_or(usual);
         self.require(named.len() <= most, || {
             refusal!(
                 code,
@@ -191,7 +193,7 @@ impl<R: Ruleset> Check<'_, R> {
     }
 
     /// The hidden are caught too, after the rest, whether or not the caller knows of them.
-    fn catch(&self, rule: &CustomAction, region: Region) -> Aimed {
+    fn catch(&self, rule: &CustomAction, region: Region, spared: &[Id]) -> Aimed {
         let caught = rule
             .target
             .map(|relation| self.whole.caught(self.actor, relation, region, self.effort));
@@ -199,8 +201,8 @@ impl<R: Ruleset> Check<'_, R> {
             *id == self.actor.id || self.whole.get(id).is_some_and(|one| !one.profile.hidden)
         };
         let (mut targets, hidden): (Vec<_>, Vec<_>) =
-            caught.into_iter().flatten().partition(is_in_sight);
-        let most = rule.max_targets.map_or(usize::MAX, usize::from);
+            caught.into_iter().flatten().filter(|id| !spared.contains(id)).partition(is_in_sight);
+        let most = self.most_targets(rule).unwrap_or(usize::MAX);
         targets.truncate(most);
         let ids = targets.iter().cloned().chain(hidden).take(most).collect();
         Aimed { targets, catch: Some(Catch { ids, region: Some(region) }) }

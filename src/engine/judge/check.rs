@@ -198,11 +198,9 @@ impl<'a, R: Ruleset> Check<'a, R> {
         let progress = &self.state.progress;
         let is_due =
             opens_turn && progress.current.is_none() && !progress.deferred.contains(&self.actor.id);
-        let refill = self
-            .state
-            .custom_pools(self.actor)
-            .find(|own| is_due && own.id == *pool)
-            .and_then(|own| own.each_turn);
+        let refill = is_due
+            .then(|| self.state.custom_pools(self.actor).find(|own| own.id == *pool)?.each_turn)
+            .flatten();
         match (self.actor.pool(pool), refill) {
             (Some(pool), Some(refill)) => {
                 pool.value.saturating_add(refill).clamp(0, pool.max.max(0))
@@ -212,6 +210,19 @@ impl<'a, R: Ruleset> Check<'a, R> {
     }
 
     fn afford_from(&self, action: &Name, cost: &Cost, opens_turn: bool) -> Result<(), Refusal> {
+        if let Some((pool, lock)) =
+            cost.iter().find_map(|(pool, _)| Some((pool, self.state.lock_on(self.actor, pool)?)))
+        {
+            self.require(false, || {
+                refusal!(
+                    Code::CONDITION_FORBIDS,
+                    "{actor} cannot spend {pool} while {condition}.",
+                    actor = &self.actor.id,
+                    pool = pool,
+                    condition = lock
+                )
+            })?;
+        }
         let mut short = cost.iter().filter(|(pool, needed)| self.funds(pool, opens_turn) < *needed);
         let Some((pool, needed)) = short.next().filter(|_| !self.forced) else { return Ok(()) };
         Err(refusal!(

@@ -21,7 +21,8 @@ impl<R: Ruleset> Fight<R> {
         let asked = Asked { amount: cause.amount, is_forced_rule: true, ..Asked::default() };
         let plan = |check: &Check<R>| {
             let is_kept_secret = check.actor.profile.has_secret_rules
-                && R::house_rules(&check.actor.sheet).actions.iter().any(|own| own.id == *rule);
+                && State::<R>::sheet_rules(&check.actor.sheet)
+                    .any(|own| own.action(rule).is_some());
             let rule = check.state.custom_action(check.actor, rule).filter(|_| !is_kept_secret)?;
             check.plan(&Action::Common(check.aim_forced(rule, cause)?)).ok()
         };

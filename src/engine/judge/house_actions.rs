@@ -1,7 +1,5 @@
 //! Judging custom and improvised actions.
 
-use indexmap::IndexMap;
-
 use super::{
     aiming::{Aim, Aimed},
     check::{Check, Occasion, Plan},
@@ -12,17 +10,19 @@ use crate::engine::{
         Circumstances, CommonAction, Deed, Engaged, HouseAction, IMPROVISE, Numbers, Scope, Spread,
     },
     primitives::{Code, Cost, Id, Name, Refusal, RollRequest, refusal},
-    rules::{ALWAYS, CustomAction, CustomTrigger, Happening, RANGE, Relation},
+    rules::{ALWAYS, CustomAction, CustomTrigger, Happening, PAID, RANGE, Relation, TARGETS},
     ruleset::Ruleset,
     validate::Vocabulary,
 };
+
+type Judge<'j, R> = &'j dyn Fn(&Check<R>, HouseAction) -> Result<Plan<R>, Refusal>;
 
 impl<R: Ruleset> Check<'_, R> {
     pub(super) fn plan_house(&self, action: &CommonAction) -> Result<Plan<R>, Refusal> {
         match action {
             CommonAction::Custom { id, target, targets, at, paid, .. } => self.plan_custom(
                 id,
-                Aim { target: target.as_ref(), targets, at: at.as_ref() },
+                Aim { target: target.as_ref(), targets, at: at.as_ref(), spared: &[] },
                 paid.unwrap_or(1),
             ),
             CommonAction::Improvise { description, target, cost, traits, check }
@@ -45,7 +45,7 @@ impl<R: Ruleset> Check<'_, R> {
                 let targets = target.iter().cloned().collect();
                 Ok(Plan {
                     description: Some(description.clone()),
-                    ..self.plan_house_action(deed, targets)?
+                    ..self.plan_house_action(deed, targets, &R::check_house_action)?
                 })
             }
             _ => Err(self.not_triggered(action.into())),
@@ -64,8 +64,18 @@ impl<R: Ruleset> Check<'_, R> {
             Occasion::Answer { .. } => false,
         };
         self.require(offered, || self.not_triggered(id))?;
+        self.plan_rule(rule, aim, paid, &R::check_house_action)
+    }
 
-        let range = self.range_of(rule);
+    /// Aims a rule, and has `judge` hold it to the game's own.
+    pub fn plan_rule(
+        &self,
+        rule: &CustomAction,
+        aim: Aim,
+        paid: i32,
+        judge: Judge<R>,
+    ) -> Result<Plan<R>, Refusal> {
+        let (id, range) = (&rule.id, self.range_of(rule));
         let Aimed { targets, catch } = self.aim(rule, range, aim)?;
         let mut deed = self.deed_of(rule, range.filter(|_| catch.is_none()), paid);
         let check = Check {
@@ -76,10 +86,7 @@ impl<R: Ruleset> Check<'_, R> {
         // The game judges only the first target of what it is given.
         for further in targets.iter().skip(1).filter(|_| catch.is_none()) {
             self.effort.charge(self.plan_effort)?;
-            R::check_house_action(
-                &check,
-                HouseAction { target: Some(further.clone()), ..deed.clone() },
-            )?;
+            judge(&check, HouseAction { target: Some(further.clone()), ..deed.clone() })?;
         }
         (deed.target, deed.effects) = (targets.first().cloned(), rule.effects.clone());
         if catch.is_some() || targets.len() > 1 {
@@ -101,7 +108,7 @@ impl<R: Ruleset> Check<'_, R> {
         let is_bare = self.asked.is_forced_rule && rule.check.is_none() && rule.traits.is_empty();
         let (effects, first_dice) =
             (is_bare.then(|| deed.clone().into_effects()), self.first_dice(rule, &scope));
-        let plan = check.plan_house_action(deed, targets)?;
+        let plan = check.plan_house_action(deed, targets, judge)?;
         self.require_condition(id, rule.requires.as_ref())?;
         self.require_times(id, rule.times.as_ref(), paid, &scope)?;
         let is_hostile_area = catch.is_some() && rule.target == Some(Relation::Enemy);
@@ -119,32 +126,36 @@ impl<R: Ruleset> Check<'_, R> {
         let rank = rule.requires.as_ref().map_or(0, |condition| self.actor.rank(condition));
         let mut cost = Cost::default();
         cost.add_times(&rule.cost, paid);
-        HouseAction {
-            name: rule.id.clone(),
-            actor: self.actor.id.clone(),
-            target: None,
-            cost,
-            traits: rule.traits.clone(),
-            range,
-            check: rule.check.clone(),
-            effects: IndexMap::new(),
-            numbers: Numbers { degree: 0, rank, paid, amount: self.asked.amount },
-            spread: None,
-        }
+        let numbers = Numbers {
+            degree: 0,
+            rank,
+            paid: paid.saturating_add(self.added_to(rule, PAID)),
+            amount: self.asked.amount,
+        };
+        HouseAction { cost, range, numbers, ..HouseAction::outline(rule, &self.actor.id) }
+    }
+
+    /// What the actor's passives add to one of a rule's values.
+    pub(super) fn added_to(&self, rule: &CustomAction, value: &str) -> i32 {
+        self.state.adjustment(
+            self.actor,
+            &Circumstances::acting(&Intended { rule, engaged: self.engaged }, None),
+            value,
+        )
+    }
+
+    pub(in crate::engine) fn most_targets(&self, rule: &CustomAction) -> Option<usize> {
+        Some(
+            i32::from(rule.max_targets?)
+                .saturating_add(self.added_to(rule, TARGETS))
+                .max(1)
+                .unsigned_abs() as usize,
+        )
     }
 
     /// Its range, with what passives add.
     pub(super) fn range_of(&self, rule: &CustomAction) -> Option<i32> {
-        let deed = Intended { rule, engaged: self.engaged };
-        Some(
-            rule.range?
-                .saturating_add(self.state.adjustment(
-                    self.actor,
-                    &Circumstances::acting(&deed, None),
-                    RANGE,
-                ))
-                .max(0),
-        )
+        Some(rule.range?.saturating_add(self.added_to(rule, RANGE)).max(0))
     }
 
     /// With no check, the actor's next roll is that of the first formula which has dice.
@@ -174,17 +185,17 @@ impl<R: Ruleset> Check<'_, R> {
         }
     }
 
-    fn plan_house_action(&self, deed: HouseAction, targets: Vec<Id>) -> Result<Plan<R>, Refusal> {
+    fn plan_house_action(
+        &self,
+        deed: HouseAction,
+        targets: Vec<Id>,
+        judge: Judge<R>,
+    ) -> Result<Plan<R>, Refusal> {
         let mut attack = false;
         for id in &targets {
             attack |= self.combatant(id)?.is_enemy_of(self.actor);
         }
-        Ok(Plan {
-            name: Some(deed.name.clone()),
-            targets,
-            attack,
-            ..R::check_house_action(self, deed)?
-        })
+        Ok(Plan { name: Some(deed.name.clone()), targets, attack, ..judge(self, deed)? })
     }
 
     /// Refuses an action that a custom condition forbids. A game asks this for the parts of one.

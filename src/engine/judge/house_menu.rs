@@ -19,6 +19,7 @@ const LISTED_RANGE: i32 = 6;
 const LISTED_MARKS: usize = 30;
 /// How many amounts of `paid` are listed.
 const LISTED_TIMES: i32 = 5;
+const FEW_TARGETS: usize = 6;
 
 impl CommonAction {
     pub(in crate::engine) fn custom(
@@ -118,7 +119,7 @@ impl<'a, R: Ruleset> Check<'a, R> {
             )
         });
         let most =
-            rule.max_targets.map_or(if rule.area.is_some() { usize::MAX } else { 1 }, usize::from);
+            self.most_targets(rule).unwrap_or(if rule.area.is_some() { usize::MAX } else { 1 });
         if most == 1 && rule.area.is_none() {
             return Group::new(
                 Some("target"),
@@ -132,9 +133,26 @@ impl<'a, R: Ruleset> Check<'a, R> {
         let able = others.iter().filter(|other| {
             State::can_catch(self.actor, relation, other) && self.plan(&alone(other)).is_ok()
         });
-        let together: Vec<_> = able.take(most).map(|other| other.id.clone()).collect();
+        let together = self.most_that_go_together(
+            able.take(most).map(|other| other.id.clone()).collect(),
+            |targets| custom(None, targets, None),
+        );
         let together = (together.len() > 1).then(|| custom(None, together, None));
         Group::new(Some("targets"), together.into_iter().chain(others.iter().map(alone)).collect())
+    }
+
+    /// A rule may ask more of its targets together than of each alone. This gives up the last few, until the rest will do.
+    pub(in crate::engine) fn most_that_go_together(
+        &self,
+        mut targets: Vec<Id>,
+        aim: impl Fn(Vec<Id>) -> Action<R>,
+    ) -> Vec<Id> {
+        while (2..=FEW_TARGETS).contains(&targets.len())
+            && self.plan(&aim(targets.clone())).is_err()
+        {
+            targets.pop();
+        }
+        targets
     }
 
     /// One place for each set of combatants that the area can catch, the most telling first.

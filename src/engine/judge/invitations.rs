@@ -89,7 +89,8 @@ impl<R: Ruleset> Fight<R> {
         effort: Effort,
     ) -> Vec<(Id, Invitation)> {
         let state = &self.state;
-        let Some(cue) = self.pending.stack.get(depth).and_then(|item| item.cue(window)) else {
+        let item = self.pending.stack.get(depth).filter(|_| state.rule_index().has_forced_rules);
+        let Some(cue) = item.and_then(|item| item.cue(window)) else {
             return Vec::new();
         };
         let owners = state.in_order(|owner| state.custom_actions(owner).any(|rule| rule.forced));
@@ -159,6 +160,10 @@ impl<R: Ruleset> Fight<R> {
             &self.state,
             matches!(self.pending.stack.get(depth), Some(StackItem { task: Task::House(_), .. })),
         );
+        let takes_any = matches!(self.pending.stack.get(depth), Some(StackItem { wait: Wait::Answers { window, .. }, .. }) if window.any_action);
+        if !(is_offer || takes_any || state.rule_index().has_action_triggers) {
+            return Vec::new();
+        }
         let has_rule = |owner: &Combatant<R>| {
             (is_offer || state.custom_actions(owner).next().is_some())
                 && !self.invitation(state, depth, &owner.id, effort).is_empty()

@@ -52,6 +52,8 @@ pub struct LegalAction<R: Ruleset> {
     pub targets: Vec<Id>,
     /// For an area: whom it catches, the hidden included.
     pub caught: Option<Vec<Id>>,
+    /// The passives that are bought with it, or offer it.
+    pub using: Vec<Name>,
     pub choices: Option<(&'static str, Vec<Variant<R>>)>,
 }
 
@@ -161,13 +163,14 @@ impl<R: Ruleset> Check<'_, R> {
         let (mut first, mut refused, mut variants) = (None, None, Vec::new());
         for action in actions {
             match self.plan(&action) {
-                Ok(Plan { cost, targets, catch, .. }) => {
+                Ok(Plan { cost, targets, catch, using, .. }) => {
                     let caught = catch.map(|catch| catch.ids);
                     first.get_or_insert_with(|| LegalAction {
                         action: action.clone(),
                         cost: cost.clone(),
                         targets,
                         caught: caught.clone(),
+                        using,
                         choices: None,
                     });
                     if brief || field.is_none() {
@@ -209,7 +212,7 @@ impl<R: Ruleset> Check<'_, R> {
         listing.legal.push(listed);
     }
 
-    /// The game vouches for its own costs, so where passives have a part each variant is judged after all.
+    /// The game vouches for its own costs, so where passives have a part one variant of each cost is judged after all.
     fn priced(&self, vouched: &[Variant<R>], using: &[Name]) -> Vec<Variant<R>> {
         self.effort.spend(vouched.len() * Effort::DETAIL);
         if using.is_empty()
@@ -218,9 +221,14 @@ impl<R: Ruleset> Check<'_, R> {
         {
             return vouched.to_vec();
         }
+        let mut prices: Vec<(Cost, Option<Cost>)> = Vec::new();
         let judged = |variant: &Variant<R>| {
             let action = using.iter().try_fold(variant.action.clone(), Action::and_using)?;
-            Some(Variant { cost: self.plan(&action).ok()?.cost, action, ..variant.clone() })
+            if prices.iter().all(|(own, _)| *own != variant.cost) {
+                prices.push((variant.cost.clone(), self.plan(&action).ok().map(|plan| plan.cost)));
+            }
+            let cost = prices.iter().find(|(own, _)| *own == variant.cost)?.1.clone()?;
+            Some(Variant { cost, action, ..variant.clone() })
         };
         vouched.iter().take_while(|_| !self.effort.is_low()).filter_map(judged).collect()
     }

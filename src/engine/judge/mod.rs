@@ -12,6 +12,7 @@ mod passives;
 mod plans;
 mod submission;
 
+pub use aiming::Aim;
 pub use check::{Check, Occasion, Plan};
 pub use menu::{LegalAction, Menu, Variant};
 pub(in crate::engine) use mistimed::awaiting;

@@ -93,18 +93,25 @@ impl<'a, R: Ruleset> Check<'a, R> {
                 self.require_times(&rule.id, rule.times.as_ref(), engaged.paid, &scope)?;
                 plan.cost.add_times(&self.price(name, rule.prices(), pool.take())?, engaged.paid);
             }
-            if applies && self.state.house_passives(self.actor).any(|own| own.id == rule.id) {
+            let only_teaches = rule.triggers.is_empty() && !rule.offers.is_empty();
+            if applies
+                && !only_teaches
+                && self.state.house_passives(self.actor).any(|own| own.id == rule.id)
+            {
                 plan.using.push(rule.id.clone());
             }
         }
         for one in
-            self.state.applying(self.actor, &now, |rule| rule.cost_changes().next().is_some())
+            self.state.applying(self.actor, &now, &|rule| rule.cost_changes().next().is_some())
         {
             one.rule
                 .cost_changes()
                 .for_each(|(pool, by)| plan.cost.change(pool, one.scope.value(by)));
         }
-        let provoker = self.asked.provoker.filter(|_| self.offer.is_some() && plan.attack);
+        let provoker = self
+            .asked
+            .provoker
+            .filter(|_| self.offer.is_some_and(|offer| !offer.any_target) && plan.attack);
         provoker.map_or(Ok(()), |provoker| {
             self.require(plan.targets.contains(provoker), || {
                 refusal!(

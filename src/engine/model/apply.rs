@@ -77,6 +77,15 @@ impl<R: Ruleset> State<R> {
                 self.game = game.clone();
             }
         }
+        if matches!(
+            event,
+            RecordEvent::Configured(_)
+                | RecordEvent::Joined { .. }
+                | RecordEvent::Edited { .. }
+                | RecordEvent::Undone { .. }
+        ) {
+            self.refresh_rules();
+        }
         Ok(())
     }
 
@@ -177,6 +186,7 @@ impl<R: Ruleset> State<R> {
     fn remove(&mut self, id: &Id) -> Result<(), Refusal> {
         self.get(id).ok_or_else(|| unknown_combatant(id))?;
         self.roster.retain(|combatant| combatant.id != *id);
+        self.refresh_rules();
         self.progress.order.retain(|other| other != id);
         self.progress.to_act.remove(id);
         self.progress.deferred.remove(id);

@@ -36,29 +36,13 @@ impl<R: Ruleset> State<R> {
 
     /// The effort of going once through the custom actions of `owner`.
     pub fn rules_effort(&self, owner: &Combatant<R>) -> usize {
-        let [own, table] = self.rules_for(&owner.sheet).map(|rules| rules.actions.len());
+        let own: usize = Self::sheet_rules(&owner.sheet).map(|rules| rules.actions.len()).sum();
+        let table = self.table_settings().house_rules.actions.len();
         own + table + own * table / 4
     }
 
-    /// The effort of finding the passives that apply to any one combatant: its own, and everyone's auras.
     pub fn passives_effort(&self) -> usize {
-        let table = &self.table_settings().house_rules.passives;
-        let sum = |rules: &[Passive], only_auras: bool| -> usize {
-            rules
-                .iter()
-                .map(|rule| if only_auras && rule.aura.is_none() { 1 } else { rule.effort() })
-                .sum()
-        };
-        let (mut auras, mut most) = (sum(table, true) * self.roster.len(), 0);
-        for own in self
-            .combatants()
-            .map(|one| &R::house_rules(&one.sheet).passives)
-            .filter(|own| !own.is_empty())
-        {
-            auras += sum(own, true) + own.len() * table.len() / 4;
-            most = most.max(sum(own, false));
-        }
-        2 * (auras + most + sum(table, false))
+        self.rule_index().passives_effort
     }
 
     /// The effort of one step of the stack, which may look at everyone and sort them.

@@ -49,8 +49,8 @@ impl<R: Ruleset> State<R> {
             .is_none_or(|(one, other)| R::distance(one, other) <= range)
     }
 
-    pub(in crate::engine) fn is_in_zone(&self, id: &Name, place: Place) -> bool {
-        self.zones.iter().any(|zone| zone.id == *id && zone.places.contains(&place))
+    pub fn is_in_zone(&self, id: &str, place: Place) -> bool {
+        self.zones.iter().any(|zone| zone.id == id && zone.places.contains(&place))
     }
 
     /// Whether a place is in an area, with no wall between it and where the area spreads from.

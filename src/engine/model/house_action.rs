@@ -10,9 +10,10 @@ use super::{
 };
 use crate::engine::{
     effects::Effect,
-    primitives::{Cost, Id, Name, Region},
-    rules::{ALWAYS, HouseCheck, Timing},
+    primitives::{Cost, Id, Name, Place, Region},
+    rules::{ALWAYS, CustomAction, HouseCheck, Timing},
 };
+
 /// A custom or improvised action, as one actor is taking it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HouseAction {
@@ -55,6 +56,32 @@ pub struct Settled {
 }
 
 impl HouseAction {
+    /// A rule's action, as yet with no target and no effects.
+    pub(in crate::engine) fn outline(rule: &CustomAction, actor: &Id) -> Self {
+        let (target, effects, numbers, spread) = Default::default();
+        Self {
+            name: rule.id.clone(),
+            actor: actor.clone(),
+            target,
+            cost: rule.cost.clone(),
+            traits: rule.traits.clone(),
+            range: rule.range,
+            check: rule.check.clone(),
+            effects,
+            numbers,
+            spread,
+        }
+    }
+
+    /// A rule's action against one target, which nobody has judged.
+    pub fn against(rule: &CustomAction, actor: &Id, target: &Id) -> Self {
+        Self {
+            target: Some(target.clone()),
+            effects: rule.effects.clone(),
+            ..Self::outline(rule, actor)
+        }
+    }
+
     pub fn has_trait(&self, name: &str) -> bool {
         self.traits.iter().any(|own| own == name)
     }
@@ -66,6 +93,11 @@ impl HouseAction {
 
     pub fn is_area(&self) -> bool {
         self.spread.as_ref().is_some_and(|spread| spread.is_area)
+    }
+
+    /// Where its area is aimed.
+    pub fn aimed_at(&self) -> Option<Place> {
+        Some(self.spread.as_ref()?.region?.at)
     }
 
     /// The targets that come after the present one.

@@ -8,9 +8,10 @@ use super::{
 };
 use crate::engine::{
     effects::{Effect, SaveRoll},
-    primitives::{Handful, Id, Name, Region},
+    primitives::{Handful, Id, Name, Place, Region},
     rules::Party,
 };
+
 /// Effects that have yet to happen, and to whom.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PendingEffects {
@@ -23,6 +24,9 @@ pub struct PendingEffects {
     pub effects: Vec<Effect>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub region: Option<Region>,
+    /// The ground that it is laid on, where that is no area's shape.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub places: Vec<Place>,
     /// What passives add to the first damage that the target takes.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub extra_damage: i32,
@@ -38,7 +42,7 @@ impl PendingEffects {
         target: Option<&Id>,
         effects: Vec<Effect>,
     ) -> Self {
-        let (numbers, region, extra_damage, rolling) = Default::default();
+        let (numbers, region, places, extra_damage, rolling) = Default::default();
         Self {
             cause: cause.clone(),
             actor: actor.cloned(),
@@ -46,6 +50,7 @@ impl PendingEffects {
             numbers,
             effects,
             region,
+            places,
             extra_damage,
             rolling,
         }
@@ -58,6 +63,7 @@ impl PendingEffects {
             numbers,
             region,
             extra_damage,
+            places: self.places.clone(),
             ..Self::new(&self.cause, self.actor.as_ref(), self.target.as_ref(), effects)
         }
     }

@@ -32,16 +32,25 @@ impl<R: Ruleset> State<R> {
         [R::house_rules(sheet), &self.table_settings().house_rules]
     }
 
+    /// A sheet's own rules, and then those that the game gives it.
+    pub(in crate::engine) fn sheet_rules(sheet: &R::Sheet) -> impl Iterator<Item = &HouseRules> {
+        std::iter::once(R::house_rules(sheet)).chain(R::stock_rules(sheet))
+    }
+
+    /// Its sheet's, the table's and then the game's. Each takes the place of a later one with its id.
     pub fn custom_actions<'a>(
         &'a self,
         owner: &'a Combatant<R>,
     ) -> impl Iterator<Item = &'a CustomAction> {
         let [own, table] = self.rules_for(&owner.sheet);
-        let shared =
-            table.actions.iter().filter(|rule| own.actions.iter().all(|o| o.id != rule.id));
+        let shared = table.actions.iter().filter(|rule| own.action(&rule.id).is_none());
+        let stock = R::stock_rules(&owner.sheet)
+            .flat_map(|rules| &rules.actions)
+            .filter(|rule| own.action(&rule.id).or(table.action(&rule.id)).is_none());
         own.actions
             .iter()
             .chain(shared)
+            .chain(stock)
             .filter(|rule| rule.side.is_none_or(|side| side == owner.side))
     }
 
@@ -71,14 +80,22 @@ impl<R: Ruleset> State<R> {
         bearer: &'a Combatant<R>,
         to: &'a str,
     ) -> impl Iterator<Item = Resistance> {
-        let own = self.rules_for(&bearer.sheet).map(|rules| &rules.resistances);
-        let all =
-            own.into_iter().chain(self.house_conditions(bearer).map(|rule| &rule.resistances));
+        let own = Self::sheet_rules(&bearer.sheet)
+            .chain([&self.table_settings().house_rules])
+            .map(|rules| &rules.resistances);
+        let all = own.chain(self.house_conditions(bearer).map(|rule| &rule.resistances));
         all.filter_map(move |resistances| resistances.get(to).copied())
     }
 
     pub(in crate::engine) fn is_immune(&self, bearer: &Combatant<R>, condition: &str) -> bool {
         self.resistances(bearer, condition).any(|resistance| resistance == Resistance::IMMUNE)
+    }
+
+    /// The condition that keeps one of `bearer`'s pools from going down, if one does.
+    pub fn lock_on<'a>(&'a self, bearer: &'a Combatant<R>, pool: &str) -> Option<&'a Name> {
+        self.house_conditions(bearer)
+            .find(|rule| rule.locks.iter().any(|own| own == pool))
+            .map(|rule| &rule.id)
     }
 
     /// What its target's resistances leave of a hit. They may name its kind, its form, or any damage.
@@ -92,7 +109,7 @@ impl<R: Ruleset> State<R> {
     }
 
     pub fn all_house_rules(&self) -> impl Iterator<Item = &HouseRules> {
-        let sheets = self.combatants().map(|combatant| R::house_rules(&combatant.sheet));
+        let sheets = self.combatants().flat_map(|combatant| Self::sheet_rules(&combatant.sheet));
         std::iter::once(&self.table_settings().house_rules).chain(sheets)
     }
 

@@ -17,6 +17,7 @@ mod moment;
 mod order;
 mod passives;
 mod pending;
+mod rule_index;
 mod scope;
 mod settings;
 mod standing_order;

@@ -155,23 +155,36 @@ impl Passive {
 }
 
 impl<R: Ruleset> State<R> {
-    /// Those that the sheet and the table write for `owner`. The sheet's win.
+    /// Those of the sheet, the table and the game's stock rules. Each takes the place of a later one with its id.
     pub fn house_passives<'a>(
         &'a self,
         owner: &'a Combatant<R>,
     ) -> impl Iterator<Item = &'a Passive> + Clone {
-        let [own, table] = self.rules_for(&owner.sheet).map(|rules| &rules.passives);
-        let shared = table.iter().filter(move |rule| own.iter().all(|other| other.id != rule.id));
-        own.iter().chain(shared).filter(|rule| rule.side.is_none_or(|side| side == owner.side))
+        let [own, table] = self.rules_for(&owner.sheet);
+        let shared = table.passives.iter().filter(|rule| own.passive(&rule.id).is_none());
+        let stock = R::stock_rules(&owner.sheet)
+            .flat_map(|rules| &rules.passives)
+            .filter(|rule| own.passive(&rule.id).or(table.passive(&rule.id)).is_none());
+        own.passives
+            .iter()
+            .chain(shared)
+            .chain(stock)
+            .filter(|rule| rule.side.is_none_or(|side| side == owner.side))
     }
 
     /// The game's own for `owner`, and then the house's, which take the place of any with the same id.
     pub fn passives<'a>(&'a self, owner: &'a Combatant<R>) -> impl Iterator<Item = &'a Passive> {
-        let house = self.house_passives(owner);
-        let own = house.clone();
+        let [own, table] = self.rules_for(&owner.sheet);
+        let is_replaced = |rule: &Passive| {
+            own.passives.iter().chain(&table.passives).any(|other| {
+                other.id == rule.id && other.side.is_none_or(|side| side == owner.side)
+            })
+        };
         R::stock_passives(&owner.sheet)
-            .filter(move |rule| own.clone().all(|other| other.id != rule.id))
-            .chain(house)
+            .filter(move |rule| {
+                own.passives.len() + table.passives.len() == 0 || !is_replaced(rule)
+            })
+            .chain(self.house_passives(owner))
     }
 
     /// Those of the passives that are `wanted` which apply to `bearer` now: its own, its conditions', and auras.
@@ -179,7 +192,7 @@ impl<R: Ruleset> State<R> {
         &'a self,
         bearer: &'a Combatant<R>,
         now: &Circumstances<'a, R>,
-        wanted: impl Fn(&Passive) -> bool,
+        wanted: &dyn Fn(&Passive) -> bool,
     ) -> Vec<Applying<'a, R>> {
         let mut found: Vec<Applying<R>> = Vec::new();
         let mut consider = |rule: &'a Passive, scope: Scope<'a, R>| {
@@ -191,12 +204,15 @@ impl<R: Ruleset> State<R> {
             }
         };
         let engaged = now.deed.filter(|_| !now.defending).map_or(&[][..], Deed::engaged);
-        for rule in self.passives(bearer).filter(|rule| rule.aura.is_none() && wanted(rule)) {
+        self.passives(bearer).for_each(|rule| {
+            if rule.aura.is_some() || !wanted(rule) {
+                return;
+            }
             let engaged = engaged.iter().find(|engaged| engaged.id == rule.id);
             if if rule.is_latent() { engaged.is_some() } else { rule.is_ready(bearer) } {
                 consider(rule, rule.scope(self, bearer, now.other, engaged));
             }
-        }
+        });
         for condition in self.house_conditions(bearer) {
             for rule in
                 condition.passives.iter().filter(|rule| wanted(rule) && rule.is_ready(bearer))
@@ -217,8 +233,10 @@ impl<R: Ruleset> State<R> {
         &'a self,
         bearer: &'a Combatant<R>,
     ) -> impl Iterator<Item = (&'a Passive, &'a Combatant<R>)> {
-        let all = self
-            .combatants()
+        let owners = if self.rule_index().has_auras { &self.roster[..] } else { &[] };
+        let all = owners
+            .iter()
+            .map(|owner| &**owner)
             .flat_map(|owner| self.house_passives(owner).map(move |rule| (rule, owner)));
         all.filter(move |(rule, owner)| {
             rule.aura.is_some_and(|aura| {
@@ -237,7 +255,7 @@ impl<R: Ruleset> State<R> {
         now: &Circumstances<R>,
         value: &str,
     ) -> Vec<Term> {
-        let applying = self.applying(bearer, now, |rule| rule.adds.keys().any(|own| own == value));
+        let applying = self.applying(bearer, now, &|rule| rule.adds.keys().any(|own| own == value));
         let term = |one: Applying<R>| {
             Some(Term::new(&one.rule.id, one.scope.value(one.rule.adds.get(value)?)))
         };
@@ -267,7 +285,7 @@ impl<R: Ruleset> State<R> {
         now: &Circumstances<'a, R>,
         stat: &str,
     ) -> Option<&'a Name> {
-        let applying = self.applying(roller, now, |rule| {
+        let applying = self.applying(roller, now, &|rule| {
             rule.stand_in.is_some() && rule.when.stats.iter().any(|own| own == stat)
         });
         let best = applying

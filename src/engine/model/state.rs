@@ -8,12 +8,13 @@ use utoipa::ToSchema;
 use super::{
     combatant::Combatant,
     ground::Zone,
+    rule_index::RuleIndex,
     scope::{Numbers, Scope},
     settings::{Config, TableSettings},
 };
 use crate::engine::{
     primitives::{
-        Code, DiceMode, Id, Modifier, Name, Refusal, Side, Term, refusal, unknown_combatant,
+        Cached, Code, DiceMode, Id, Modifier, Name, Refusal, Side, Term, refusal, unknown_combatant,
     },
     rules::CustomCondition,
     ruleset::{Ruleset, TurnStyle},
@@ -47,6 +48,8 @@ pub struct State<R: Ruleset> {
     pub zones: Vec<Arc<Zone>>,
     /// Whatever else the game tracks for the fight as a whole.
     pub game: R::Scene,
+    #[serde(skip)]
+    pub rule_index: Cached<RuleIndex>,
 }
 
 /// How far the fight has come.
@@ -82,6 +85,7 @@ impl<R: Ruleset> Default for State<R> {
             progress: Progress::default(),
             zones: Vec::new(),
             game: R::Scene::default(),
+            rule_index: Cached::default(),
         }
     }
 }

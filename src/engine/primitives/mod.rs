@@ -1,5 +1,6 @@
 //! Plain values that need no game and no fight: names, refusals, costs, dice and conditions.
 
+mod cached;
 mod condition;
 mod cost;
 mod dice;
@@ -15,6 +16,7 @@ mod refusal;
 mod side;
 mod slots;
 
+pub use cached::Cached;
 pub use condition::{Boundary, Condition, Modifier, Until};
 pub use cost::Cost;
 pub use dice::{DiceCursor, DiceMode, Die, Roll, RollRequest, Seed, Term, Thrown};
@@ -30,9 +32,8 @@ pub use place::{Area, AreaShape, Place, Region};
 pub(crate) use refusal::refusal;
 pub use refusal::{Code, Fact, Refusal, no_such_combatant, unknown_combatant};
 pub use side::Side;
-pub use slots::{AnyPosition, AnySheet, slot_behind};
 pub use slots::{
-    GameAction, GameDerived, GameEquipment, GameEvent, GameFighter, GameMap, GameMapPatch,
-    GamePosition, GameRest, GameScene, GameSettings, GameSettingsPatch, GameShare, GameSheet,
-    GameSheetPatch, GameTerrain, Slot, is_slot,
+    AnyPosition, AnySheet, GameAction, GameDerived, GameEquipment, GameEvent, GameFighter, GameMap,
+    GameMapPatch, GamePosition, GameRest, GameScene, GameSettings, GameSettingsPatch, GameShare,
+    GameSheet, GameSheetPatch, GameTerrain, Slot, is_slot, slot_behind,
 };

@@ -7,11 +7,12 @@ use std::{
 
 use super::context::Cx;
 use crate::engine::{
-    model::{Combatant, CoreEvent, Event, RecordEvent},
+    model::{Combatant, CoreEvent, Event, RecordEvent, State},
     primitives::{Boundary, Condition, Effort, Id, Name, Until, json_length},
     rules::CustomCondition,
     ruleset::Ruleset,
 };
+
 impl<R: Ruleset> Cx<'_, R> {
     /// Gives a dose of a condition as an attack or an effect does, which is not to someone immune.
     pub fn inflict(&mut self, id: &Id, dose: Condition) {
@@ -120,7 +121,7 @@ impl<R: Ruleset> Cx<'_, R> {
         let sheets = source.into_iter().chain([bearer]).chain(state.combatants());
         let mut rules = [&state.table_settings().house_rules]
             .into_iter()
-            .chain(sheets.map(|one| R::house_rules(&one.sheet)));
+            .chain(sheets.flat_map(|one| State::<R>::sheet_rules(&one.sheet)));
         let defined = rules.find_map(|rules| {
             self.effort.spend(1 + rules.conditions.len() / 2);
             rules.condition(&dose.name)

@@ -127,17 +127,25 @@ impl<'a, R: Ruleset> Cx<'a, R> {
 
     // Pools, conditions and modifiers. Each does nothing to someone who has left.
 
-    /// Moves a pool by `change`, as far as its range allows, and returns how far that was.
+    /// Moves a pool by `change`, as far as its range and any lock allow, and returns how far that was.
     pub fn adjust(&mut self, id: &Id, pool: &str, change: i32, cause: &str) -> i32 {
-        let Some(pool) = self.get(id).and_then(|c| c.pool(pool)).cloned() else { return 0 };
+        let is_locked =
+            |one: &&Combatant<R>| change < 0 && self.state().lock_on(one, pool).is_some();
+        let Some(pool) =
+            self.get(id).filter(|one| !is_locked(one)).and_then(|one| one.pool(pool)).cloned()
+        else {
+            return 0;
+        };
         let (value, max) = (pool.value.saturating_add(change), pool.max);
         self.put_pool(id, pool, value, max, cause)
     }
 
     /// Sets a pool to `value`, or as near as its range allows.
     pub fn set_pool(&mut self, id: &Id, pool: &str, value: i32, cause: &str) {
-        let now = self.get(id).map_or(0, |combatant| combatant.value(pool));
-        self.adjust(id, pool, value.saturating_sub(now), cause);
+        if let Some(pool) = self.get(id).and_then(|one| one.pool(pool)).cloned() {
+            let max = pool.max;
+            self.put_pool(id, pool, value, max, cause);
+        }
     }
 
     fn put_pool(&mut self, id: &Id, old: Pool, value: i32, max: i32, cause: &str) -> i32 {

@@ -4,7 +4,7 @@ use super::context::Cx;
 use crate::engine::{
     effects::{Effect, Run},
     model::{HouseFrame, Input, Next, Numbers, PendingEffects, Scope, State, Task, Window},
-    primitives::{Formula, Handful, Id, Region, RollRequest, Term, Until},
+    primitives::{Formula, Handful, Id, Place, Region, RollRequest, Term, Until},
     rules::{Lasting, Party, Timing},
     ruleset::Ruleset,
 };
@@ -117,6 +117,14 @@ impl<R: Ruleset> Cx<'_, R> {
     /// Where a placed effect goes: on the action's area, or else under whoever it falls on.
     pub(in crate::engine) fn ground(&self, run: &Run) -> Option<Region> {
         run.rule.region.or_else(|| Some(Region::only(self.state().place_of(self.get(run.on?)?)?)))
+    }
+
+    pub(in crate::engine) fn places(&self, run: &Run) -> Option<Vec<Place>> {
+        Some(if run.rule.places.is_empty() {
+            self.state().places(self.ground(run)?, self.effort)
+        } else {
+            run.rule.places.clone()
+        })
     }
 
     /// What custom pools and conditions do as `id`'s turn starts.

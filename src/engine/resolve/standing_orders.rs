@@ -26,7 +26,9 @@ pub(super) fn instruction<R: Ruleset>(
     let orders = &combatant.profile.standing_orders;
     let governing = |answer: &LegalAction<R>| {
         let name = answer.action.name();
-        orders.iter().enumerate().find(|(_, order)| order.on == name || order.on == window.kind)
+        orders.iter().enumerate().find(|(_, order)| {
+            order.on == name || order.on == window.kind || answer.using.contains(&order.on)
+        })
     };
     // The default is no reason to ask, but an order may prefer it by name.
     let counts = |answer: &&LegalAction<R>| {

@@ -7,7 +7,7 @@ use crate::engine::{
         Trigger,
     },
     primitives::{Id, Name, Place},
-    rules::{CustomAction, CustomTrigger, Happening, HouseRules},
+    rules::{CustomAction, CustomTrigger, Happening},
     ruleset::Ruleset,
 };
 
@@ -61,12 +61,8 @@ impl<R: Ruleset> Cx<'_, R> {
     }
 
     fn is_awaited(&self, event: Happening) -> bool {
-        let awaits = |rules: &HouseRules| {
-            self.effort.spend(1 + rules.actions.len() / 2);
-            rules.actions.iter().any(|rule| matches!(rule.trigger, Some(CustomTrigger::Event { event: own, .. }) if own == event))
-        };
         matches!(event, Happening::Entered | Happening::TurnEnded) && !self.state().zones.is_empty()
-            || self.state().all_house_rules().any(awaits)
+            || self.state().rule_index().awaits(event)
     }
 
     /// A game calls this for each place that a combatant enters, however it is moved.

@@ -172,6 +172,7 @@ impl<R: Ruleset> Cx<'_, R> {
                 && !state.has_standing(side.other())
         };
         let winner = verdict.or_else(|| Side::RIVALS.into_iter().find(won));
+        R::fight_ending(self);
         self.core(CoreEvent::Ended { winner });
     }
 }

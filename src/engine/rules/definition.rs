@@ -40,6 +40,14 @@ impl HouseRules {
         self.conditions.iter().find(|rule| rule.id == name)
     }
 
+    pub fn action(&self, id: &str) -> Option<&CustomAction> {
+        self.actions.iter().find(|rule| rule.id == id)
+    }
+
+    pub fn passive(&self, id: &str) -> Option<&Passive> {
+        self.passives.iter().find(|rule| rule.id == id)
+    }
+
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
@@ -60,6 +68,10 @@ pub struct CustomCondition {
     /// The actions that its bearer cannot take.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub forbids: Vec<Name>,
+    /// The pools that its bearer can neither lose from nor pay with.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schema(max_items = 20)]
+    pub locks: Vec<Name>,
     /// What happens to its bearer as each of its turns starts. The rank is the degree.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub each_turn: Vec<Effect>,
@@ -78,13 +90,14 @@ pub struct CustomCondition {
 impl CustomCondition {
     /// A condition that does nothing.
     pub fn marker(id: &Name) -> Self {
-        let (description, modifiers, forbids, each_turn, passives, resistances, lasting) =
+        let (description, modifiers, forbids, locks, each_turn, passives, resistances, lasting) =
             Default::default();
         Self {
             id: id.clone(),
             description,
             modifiers,
             forbids,
+            locks,
             each_turn,
             passives,
             resistances,
@@ -109,7 +122,8 @@ impl CustomCondition {
             Effect::ChangePool(change) => size(change.fixed_part(rank), effect.formula()),
             _ => size(0, effect.formula()).max(1),
         });
-        let others = self.forbids.len() + self.passives.len() + self.resistances.len();
+        let others =
+            self.forbids.len() + self.locks.len() + self.passives.len() + self.resistances.len();
         modifiers.chain(effects).sum::<i64>() + others as i64
     }
 }

@@ -13,6 +13,6 @@ mod trigger;
 pub use action::{ALWAYS, CustomAction, HouseCheck, Relation};
 pub use definition::{Creature, CustomCondition, CustomPool, HouseRules, Refill};
 pub use party::{Lasting, Party};
-pub use passive::{DAMAGE, Filter, Passive, RANGE};
+pub use passive::{ATTACKS, DAMAGE, Filter, PAID, Passive, RANGE, TARGETS};
 pub use resistance::{ANY_DAMAGE, Resistance};
 pub use trigger::{CustomTrigger, Happening, Timing};

@@ -10,6 +10,9 @@ use crate::engine::primitives::{Cost, Formula, Label, Name, Side};
 /// The values that a passive can add to in every game that has them.
 pub const DAMAGE: &str = "damage";
 pub const RANGE: &str = "range";
+pub const TARGETS: &str = "targets";
+pub const PAID: &str = "paid";
+pub const ATTACKS: &str = "attacks";
 
 /// Something that changes its owner's rolls and actions. It always applies, unless it is `optional` or has `triggers`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -57,6 +60,9 @@ pub struct Passive {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schema(max_items = 40)]
     pub offers: Vec<Name>,
+    /// What it offers as an answer need not be aimed at whoever set it off.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub any_target: bool,
     /// What it adds to the cost of an action that it is bought with, or that it offers.
     #[serde(default, skip_serializing_if = "Cost::is_free")]
     pub cost: Cost,
@@ -130,7 +136,8 @@ impl Passive {
     /// One that does nothing.
     pub fn new(id: &Name) -> Self {
         let (name, description, side, requires, needs, when, adds, stand_in) = Default::default();
-        let (aura, optional, times, triggers, offers, cost, other_costs) = Default::default();
+        let (aura, optional, times, triggers, offers, any_target, cost, other_costs) =
+            Default::default();
         Self {
             id: id.clone(),
             name,
@@ -146,6 +153,7 @@ impl Passive {
             times,
             triggers,
             offers,
+            any_target,
             cost,
             other_costs,
         }

@@ -47,6 +47,11 @@ pub trait Autoplay<R: Ruleset = Self> {
         1.0
     }
 
+    /// What one of its own stock actions gains now, where the game knows better than a weighing of its effects.
+    fn appraise(_check: &Check<R>, _rule: &Name) -> Option<f64> {
+        None
+    }
+
     /// How many ordinary attacks an action with this cost and these traits takes the place of.
     fn attacks_forgone(_cost: &Cost, _traits: &[Name]) -> f64 {
         1.0

@@ -7,7 +7,7 @@ use crate::engine::{
     model::{Combatant, Deed, Hit, HouseAction, Input, State, Verdict},
     primitives::{Cost, Id, Name, Refusal, RollRequest},
     resolve::Cx,
-    rules::{HouseCheck, HouseRules, Passive, Timing},
+    rules::{CustomAction, HouseCheck, HouseRules, Passive, Timing},
 };
 pub trait HouseRuleHooks<R: Ruleset = Self> {
     fn house_rules(sheet: &R::Sheet) -> &HouseRules;
@@ -54,6 +54,35 @@ pub trait HouseRuleHooks<R: Ruleset = Self> {
     /// Whether a sheet meets one of a passive's `needs`.
     fn has_in_hand(_sheet: &R::Sheet, _mark: &str) -> bool {
         false
+    }
+
+    /// The rules that the game gives a sheet for what it knows and has equipped. They work as house rules do.
+    fn stock_rules(_sheet: &R::Sheet) -> impl Iterator<Item = &HouseRules> + Clone {
+        std::iter::empty()
+    }
+
+    /// The rules that are written on all that a sheet carries, each with its pointer from the sheet's root.
+    fn gear_rules(_sheet: &R::Sheet) -> Vec<(String, &HouseRules)> {
+        Vec::new()
+    }
+
+    /// The sheet as these settings have it play, if it does not already. The difference is never stored.
+    fn sheet_under(_sheet: &R::Sheet, _settings: &R::Settings) -> Option<R::Sheet> {
+        None
+    }
+
+    /// Whether no custom action may have this action's name. One that came after a release cannot claim it.
+    fn reserves(_action: &str) -> bool {
+        true
+    }
+
+    /// The rule that one of the game's actions carries out, such as a spell.
+    fn rule_of<'a>(
+        _state: &'a State<R>,
+        _actor: &'a Combatant<R>,
+        _action: &R::Action,
+    ) -> Option<&'a CustomAction> {
+        None
     }
 
     /// The passives that the game itself gives a sheet. It puts whoever they offer an action to in its windows' `who`.

@@ -45,6 +45,8 @@ pub trait Turns<R: Ruleset = Self> {
 
     fn turn_ending(_cx: &mut Cx<R>, _id: &Id) {}
 
+    fn fight_ending(_cx: &mut Cx<R>) {}
+
     /// Whether the open turn ends by itself, now that nothing is left to resolve.
     fn turn_is_over(_state: &State<R>, _combatant: &Combatant<R>) -> bool {
         false

@@ -149,11 +149,9 @@ impl<R: Ruleset> State<R> {
         old: Option<&Combatant<R>>,
         vocabulary: &Vocabulary<R>,
     ) -> Result<(), Refusal> {
-        if old.is_none_or(|old| R::house_rules(&old.sheet) != R::house_rules(&combatant.sheet)) {
-            vocabulary
-                .validate_rules(R::house_rules(&combatant.sheet))
-                .map_err(|refusal| refusal.at("/sheet/house_rules"))?;
-        }
+        vocabulary
+            .validate_sheet(&combatant.sheet, old.map(|old| &*old.sheet))
+            .map_err(|refusal| refusal.at("/sheet"))?;
         let is_restated = old.is_none_or(|old| old.conditions != combatant.conditions);
         for (index, condition) in combatant.conditions.iter().enumerate().filter(|_| is_restated) {
             let at = |refusal: Refusal| refusal.at(format_args!("/conditions/{index}"));

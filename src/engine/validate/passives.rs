@@ -108,6 +108,7 @@ fn validate_use(rule: &Passive, is_of_condition: bool) -> Result<(), Refusal> {
         rule.optional || !rule.offers.is_empty(),
         !(rule.when.actions.is_empty() && rule.when.with.is_empty()),
     );
+    let is_offer = !(rule.offers.is_empty() || rule.triggers.is_empty());
     let rules = [
         (
             "",
@@ -134,6 +135,11 @@ fn validate_use(rule: &Passive, is_of_condition: bool) -> Result<(), Refusal> {
             "/when/defending",
             !(rule.is_latent() && rule.when.defending),
             "it is used with its owner's own action",
+        ),
+        (
+            "/any_target",
+            is_offer || !rule.any_target,
+            "only what is offered as an answer is held to a target",
         ),
         ("/times", rule.optional || rule.times.is_none(), "only an option is bought several times"),
         (

@@ -50,8 +50,37 @@ impl<R: Ruleset> Vocabulary<R> {
         field("/settings/house_rules", self.validate_rules(&state.table_settings().house_rules))
     }
 
-    pub(super) fn validate_rules(&self, rules: &HouseRules) -> Result<(), Refusal> {
-        let reserved = |id: &str| self.built_in.contains(id) || is_common_type(id);
+    /// The rules that are written on a sheet and its gear, where they are not as on the `old` one.
+    pub(super) fn validate_sheet(
+        &self,
+        sheet: &R::Sheet,
+        old: Option<&R::Sheet>,
+    ) -> Result<(), Refusal> {
+        if old.is_none_or(|old| R::house_rules(old) != R::house_rules(sheet)) {
+            field("/house_rules", self.validate_rules(R::house_rules(sheet)))?;
+        }
+        let before = old.map(R::gear_rules).unwrap_or_default();
+        let mut gear = R::gear_rules(sheet)
+            .into_iter()
+            .filter(|(_, rules)| before.iter().all(|(_, old)| old != rules));
+        gear.try_for_each(|(path, rules)| {
+            field(
+                &path,
+                field(
+                    "/pools",
+                    never_unless(
+                        rules.pools.is_empty(),
+                        "a pool belongs on the sheet, and not on an item",
+                    ),
+                )
+                .and(self.validate_rules(rules)),
+            )
+        })
+    }
+
+    fn validate_rules(&self, rules: &HouseRules) -> Result<(), Refusal> {
+        let reserved =
+            |id: &str| self.built_in.contains(id) && R::reserves(id) || is_common_type(id);
         fresh_ids("/actions", rules.actions.iter().map(|rule| &rule.id), reserved)?;
         fresh_ids("/conditions", rules.conditions.iter().map(|rule| &rule.id), |id| {
             R::CATALOG.conditions.iter().any(|c| c.name == id)
@@ -162,6 +191,7 @@ impl<R: Ruleset> Vocabulary<R> {
             self.validate_modifier(modifier, Setting { has_no_dice: true, ..setting })
         })?;
         each("/forbids", &rule.forbids, |name| self.action(name))?;
+        each("/locks", &rule.locks, |name| self.pool(name))?;
         field("/each_turn", self.validate_effects(&rule.each_turn, setting))?;
         each("/passives", &rule.passives, |passive| self.validate_passive(passive, true))?;
         self.validate_resistances(&rule.resistances)
@@ -193,7 +223,7 @@ impl<R: Ruleset> Vocabulary<R> {
         let (mut sheet, mut vocabulary) = (creature.sheet.parse()?, self.clone());
         R::complete_sheet(&mut sheet, &self.config.settings.game)?;
         vocabulary.learn_sheet(&sheet);
-        field("/house_rules", vocabulary.validate_rules(R::house_rules(&sheet)))
+        vocabulary.validate_sheet(&sheet, None)
     }
 
     /// Players edit these, so the names on offer come from the owner's rules and no one else's.
@@ -202,7 +232,10 @@ impl<R: Ruleset> Vocabulary<R> {
         state: &State<R>,
         owner: &Combatant<R>,
     ) -> Result<(), Refusal> {
-        let own: Vec<_> = state.custom_actions(owner).map(|rule| &*rule.id).collect();
+        let passives =
+            state.house_passives(owner).filter(|rule| rule.is_latent()).map(|rule| &*rule.id);
+        let own: Vec<_> =
+            state.custom_actions(owner).map(|rule| &*rule.id).chain(passives).collect();
         let kinds = R::CATALOG.prompts.iter().map(|info| info.topic.name);
         let known = texts(&self.built_in).chain(kinds).chain(own.iter().copied());
         each("", &owner.profile.standing_orders, |order| {

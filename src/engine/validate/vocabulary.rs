@@ -114,7 +114,8 @@ impl<R: Ruleset> Vocabulary<R> {
         self.stats.extend(R::own_stats(sheet));
         self.marks.extend(R::own_marks(sheet));
         self.marks.extend(R::stock_passives(sheet).map(|passive| passive.id.clone()));
-        self.learn_rules(R::house_rules(sheet));
+        State::<R>::sheet_rules(sheet).for_each(|rules| self.learn_rules(rules));
+        R::gear_rules(sheet).into_iter().for_each(|(_, rules)| self.learn_rules(rules));
     }
 
     fn learn_rules(&mut self, rules: &HouseRules) {

@@ -196,7 +196,7 @@ impl<R: Ruleset> Projection<'_, R> {
         listed: LegalAction<R>,
     ) -> ActionOption {
         self.caller.effort.spend(Effort::OPTION);
-        let LegalAction { action, cost, targets, caught, choices } = listed;
+        let LegalAction { action, cost, targets, caught, using, choices } = listed;
         let choices = choices.map(|(field, variants)| {
             (
                 field,
@@ -207,10 +207,16 @@ impl<R: Ruleset> Projection<'_, R> {
             )
         });
         let others: Vec<_> = targets.into_iter().filter(|target| target != actor).collect();
-        let name = one_line(self.label(actor, &action));
+        let offering = self.offering(actor, &action, &using);
+        let lead = offering
+            .filter(|rule| !rule.triggers.is_empty())
+            .map(|rule| format!("{}: ", rule.title()));
+        let name = one_line(lead.unwrap_or_default() + &self.label(actor, &action));
         let rule = self.custom_action(actor, &action);
-        let said = self
-            .options_bought(actor, &action)
+        let said = offering
+            .filter(|offer| rule.is_none() || !offer.triggers.is_empty())
+            .into_iter()
+            .chain(self.options_bought(actor, &action))
             .map(|option| &option.description)
             .chain(rule.map(|rule| &rule.description));
         let said: Vec<_> = said.flatten().map(|words| &**words).collect();
@@ -250,8 +256,23 @@ impl<R: Ruleset> Projection<'_, R> {
     }
 
     fn custom_action(&self, actor: &Id, action: &Action<R>) -> Option<&CustomAction> {
-        let Action::Common(CommonAction::Custom { id, .. }) = action else { return None };
-        self.sight.state.custom_action(self.sight.find(actor)?, id)
+        let (state, actor) = (self.sight.state, self.sight.find(actor)?);
+        match action {
+            Action::Common(CommonAction::Custom { id, .. }) => state.custom_action(actor, id),
+            Action::Game(action, _) => R::rule_of(state, actor, action),
+            _ => None,
+        }
+    }
+
+    /// The passive that offers an action as this answer, or else teaches it.
+    fn offering(&self, actor: &Id, action: &Action<R>, using: &[Name]) -> Option<&Passive> {
+        let all = self
+            .sight
+            .state
+            .house_passives(self.sight.find(actor)?)
+            .filter(|rule| rule.offers.iter().any(|name| name == action.kind()));
+        all.filter(|rule| rule.triggers.is_empty() || using.contains(&rule.id))
+            .min_by_key(|rule| rule.triggers.is_empty())
     }
 
     fn options_bought(&self, actor: &Id, action: &Action<R>) -> impl Iterator<Item = &Passive> {

@@ -2,10 +2,11 @@
 
 use super::{
     Combatant, State,
-    catalog::Kind,
+    catalog::{GRASPING_VINES, Kind, Trait, terms::INFLUENCE_RANGE},
+    fighter::Composure,
     sheet::{Component, ComponentKind, Stat},
 };
-use crate::engine::primitives::Id;
+use crate::engine::{model::Circumstances, primitives::Id};
 
 pub const AP: &str = "ap";
 pub const VP: &str = "vp";
@@ -34,6 +35,12 @@ pub const SURPRISED: &str = "surprised";
 pub const CONCEALED: &str = "concealed";
 pub const AIMING: &str = "aiming";
 pub const INSPIRED: &str = "inspired";
+/// The conditions that feats define, and that the code has a part in.
+pub const ENRAGED: &str = "enraged";
+pub const BLIND_SENSE: &str = "blind_sense";
+
+/// How far Blind Sense reaches.
+pub const SENSING_RANGE: i32 = 6;
 
 /// The rank of Exhaustion that kills.
 pub const FATAL_EXHAUSTION: i32 = 10;
@@ -103,5 +110,59 @@ impl Combatant {
 
     pub fn luck_die_price(&self) -> i32 {
         if self.has(BLESSED) { 0 } else { Kind::LuckDie.price(HEROISM) }
+    }
+
+    /// What the Luck Die must not exceed.
+    pub fn luck(&self) -> i32 {
+        let fortune = self.sheet.modifier(Stat::Fortune);
+        self.game
+            .notes
+            .blessed_skill
+            .map_or(fortune, |skill| fortune.max(self.sheet.modifier(skill)))
+    }
+
+    /// Whether anyone can take this kind of action, or a passive has taught it.
+    pub fn knows(&self, state: &State, kind: Kind) -> bool {
+        !kind.has(Trait::Learned)
+            || state.house_passives(self).any(|rule| {
+                rule.triggers.is_empty() && rule.offers.iter().any(|name| name == kind.id())
+            })
+    }
+
+    /// Whether it can make a divine attack, which a Disciple can even at a table with no feats.
+    pub fn is_divine(&self, state: &State) -> bool {
+        self.sheet.class().is_divine() || self.knows(state, Kind::Channel)
+    }
+
+    pub fn influence_range(&self, state: &State) -> i32 {
+        self.sheet
+            .influence_range()
+            .saturating_add(state.adjustment(self, &Circumstances::NONE, INFLUENCE_RANGE))
+            .max(1)
+    }
+
+    /// A table's own condition of the same name has no lock, and is only what it says.
+    pub fn is_enraged(&self, state: &State) -> bool {
+        self.has(ENRAGED) && state.lock_on(self, FP).is_some_and(|lock| lock == ENRAGED)
+    }
+
+    /// Whether being Distracted has ended its concentration.
+    pub fn has_lost_focus(&self) -> bool {
+        self.has(DISTRACTED)
+            && !matches!(self.game.notes.composure, Composure::Wavering | Composure::Kept)
+    }
+
+    /// Whether Blind Sense finds `other` or, given nobody, is at work.
+    pub fn senses(&self, other: Option<&Self>) -> bool {
+        self.has(BLIND_SENSE)
+            && self.sheet.training().is_on
+            && other
+                .and_then(|other| self.hexes_to(other))
+                .is_none_or(|hexes| hexes <= SENSING_RANGE)
+    }
+
+    /// Whether Grasping Vines of `caster`'s are what hold it.
+    pub fn is_entangled_by(&self, caster: &Id) -> bool {
+        self.conditions.iter().any(|held| held.is_from(GRASPING_VINES, caster))
     }
 }

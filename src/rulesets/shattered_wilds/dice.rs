@@ -6,7 +6,7 @@ use super::{
     Combatant, Cx, State,
     action::Spend,
     catalog::Kind,
-    combatant::{EXHAUSTION, FATAL_EXHAUSTION},
+    combatant::{BLINDED, EXHAUSTION, FATAL_EXHAUSTION},
     sheet::{Sheet, Stat},
 };
 use crate::engine::primitives::{Die, Id, RollRequest, Term, Thrown};
@@ -19,6 +19,8 @@ pub const CHECK: &str = "check";
 /// Any other Resisted check.
 pub const RESISTANCE: &str = "resistance";
 
+/// The Active check of Effortless Attuning.
+pub const ATTUNEMENT: &str = "attunement";
 pub const MODIFIER_TARGET: &str = "total";
 
 const SIDES: u8 = 12;
@@ -43,9 +45,10 @@ struct Reading {
 
 impl Reading {
     /// An added die can be kept only up to a stat, but every die counts for crits and fumbles.
-    fn of(faces: &[u8], sheet: &Sheet, added: Spend) -> Self {
-        let caps = added.extra_die.into_iter().chain(added.luck_die.then_some(Stat::Fortune));
-        let caps = [i32::MAX; 2].into_iter().chain(caps.map(|stat| sheet.modifier(stat)));
+    fn of(faces: &[u8], roller: &Combatant, added: Spend) -> Self {
+        let extra = added.extra_die.map(|stat| roller.sheet.modifier(stat));
+        let caps =
+            [i32::MAX; 2].into_iter().chain(extra).chain(added.luck_die.then(|| roller.luck()));
         let mut best = [(0, 0); 2];
         for (index, (face, cap)) in faces.iter().map(|face| i32::from(*face)).zip(caps).enumerate()
         {
@@ -82,7 +85,7 @@ pub fn class(
         class.get_mut(..2).into_iter().for_each(<[i32]>::sort_unstable);
         return class;
     };
-    let Reading { sum, crit, fumbled, .. } = Reading::of(faces, &roller.sheet, added);
+    let Reading { sum, crit, fumbled, .. } = Reading::of(faces, roller, added);
     vec![sum + crit, i32::from(active && crit > 0), i32::from(active && fumbled)]
 }
 
@@ -95,6 +98,13 @@ pub struct Score {
 }
 
 impl Score {
+    /// Whether it fails against `target` by `margin` or less, and not by a fumble.
+    pub fn misses_within(self, target: i32, margin: i32) -> bool {
+        !self.fumbled
+            && self.beats(target, true).is_none()
+            && target.saturating_sub(self.total) <= margin
+    }
+
     /// The shifts of a success against `target`, or `None` for a failure.
     pub fn beats(self, target: i32, active: bool) -> Option<i32> {
         let margin = i64::from(self.total) - i64::from(target);
@@ -110,7 +120,7 @@ impl Score {
 /// Logs a throw with `terms` and whatever touches all of the roller's checks.
 pub fn score(cx: &mut Cx, thrown: &Thrown, added: Spend, terms: Vec<Term>) -> Option<Score> {
     let roller = cx.get(&thrown.request.by)?;
-    let reading = Reading::of(&thrown.faces, &roller.sheet, added);
+    let reading = Reading::of(&thrown.faces, roller, added);
     let roll = thrown.record(|index, face| reading.kept.contains(&index).then_some(face.into()));
     let roll = roll.plus([Term::new("crit", reading.crit)]).plus(terms).plus(standing_terms(
         cx.state(),
@@ -163,4 +173,9 @@ pub fn defense_terms(
         .filter(|_| realm == Stat::Body)
         .map_or(bonus, |stated| stated - usual);
     [(stat.id(), sheet.modifier(stat)), (defense.id(), bonus), ("armor", armor)]
+}
+
+/// `amount`, if the roller is Blinded and does not sense the other party.
+pub fn blindness(roller: &Combatant, other: Option<&Combatant>, amount: i32) -> Option<Term> {
+    penalty(roller, BLINDED, amount).filter(|_| !roller.senses(other))
 }

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use super::{
     State,
-    fighter::{GroundItem, Preparation},
+    fighter::{Debris, GroundItem, Notes, Preparation},
     map::Hex,
     sheet::Item,
 };
@@ -58,6 +58,18 @@ pub enum Event {
     },
     /// A combatant took an item from the ground, and holds it as `held_as`.
     ItemTaken { combatant: Id, item: Name, held_as: Name },
+    /// A caster began to hold a spell.
+    SpellHeld { combatant: Id, spell: Name },
+    /// A held spell ended.
+    SpellEnded { combatant: Id, spell: Name, cause: Name },
+    /// A combatant conjured debris, or worked on it. With no `work` left, it is gone.
+    DebrisSet { combatant: Id, at: Hex, work: u8 },
+    /// What feats and spells keep track of changed.
+    Noted {
+        combatant: Id,
+        #[schema(value_type = Object)]
+        notes: Box<Notes>,
+    },
 }
 
 fn no_item(id: &Name) -> Refusal {
@@ -119,7 +131,24 @@ impl Event {
                 };
                 equipment(state, combatant)?.push(item);
             }
-            Self::MoveStopped { .. } | Self::Retargeted { .. } | Self::DamagePending { .. } => {}
+            Self::DebrisSet { at, work, .. } => {
+                state.game.debris.retain(|debris| debris.at != *at);
+                state.game.debris.extend((*work > 0).then_some(Debris { at: *at, work: *work }));
+            }
+            Self::Noted { combatant, notes } => {
+                state.get_mut(combatant)?.game.notes = (**notes).clone()
+            }
+            Self::MoveStopped { .. }
+            | Self::Retargeted { .. }
+            | Self::DamagePending { .. }
+            | Self::SpellHeld { .. }
+            | Self::SpellEnded { .. } => {}
+        }
+        if matches!(
+            self,
+            Self::HandsChanged { .. } | Self::ItemDropped { .. } | Self::ItemTaken { .. }
+        ) {
+            state.refresh_rules();
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use super::{
     map::{Hex, place},
     sheet::{Item, Stat},
 };
-use crate::engine::primitives::{Code, Id, Label, Refusal, refusal, unknown_combatant};
+use crate::engine::primitives::{Code, Id, Label, Name, Refusal, refusal, unknown_combatant};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -23,6 +23,53 @@ pub struct Fighter {
     /// Whether an empty pool is what keeps it Incapacitated, and not the GM's word.
     pub drained: bool,
     pub prepared: Option<Preparation>,
+    #[serde(skip_serializing_if = "Notes::is_blank")]
+    pub notes: Notes,
+}
+
+/// What feats and spells keep track of.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Notes {
+    pub held_spell: Option<HeldSpell>,
+    pub composure: Composure,
+    /// Those whom Fancy Footwork keeps from Opportunity Attacks on it in this turn.
+    pub outstepped: Vec<Id>,
+    /// Whether it has made a weapon attack in this turn, while Enraged.
+    pub fed_rage: bool,
+    /// Whether it has been in noxious gas in this turn.
+    pub breathed_gas: bool,
+    /// Whether its banked movement ignores difficult ground.
+    pub favored_bank: bool,
+    /// What its Luck Die may be held to while it is Blessed.
+    pub blessed_skill: Option<Stat>,
+    /// The DC of its fear, where a roll has set one.
+    pub fear_dc: Option<i32>,
+}
+
+impl Notes {
+    pub fn is_blank(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HeldSpell {
+    pub spell: Name,
+    pub total: i32,
+    /// The conditions that end with it.
+    pub gives: Vec<Name>,
+}
+
+/// What being Distracted has done to the concentration of someone with Cognitive Resilience.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Composure {
+    #[default]
+    Untested,
+    Wavering,
+    Kept,
+    Lost,
 }
 
 /// An action that is paid for and held.
@@ -97,6 +144,18 @@ impl Preparation {
 pub struct Scene {
     /// Items that were thrown or knocked from a hand.
     pub ground: Vec<GroundItem>,
+    /// Conjured debris, which can be cleared.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub debris: Vec<Debris>,
+}
+
+/// A hex of conjured debris.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[schema(as = WildsDebris)]
+pub struct Debris {
+    pub at: Hex,
+    /// The AP of work that it still takes to clear.
+    pub work: u8,
 }
 
 /// An item on the ground.

@@ -46,7 +46,11 @@ impl game::Rest for Rest {
 
     fn take(self, mut character: NewCharacter) -> Result<NewCharacter, Refusal> {
         self.allow(&character)?;
-        let sheet = character.sheet.parse::<Sheet>()?;
+        let mut sheet = character.sheet.parse::<Sheet>()?;
+        if self.kind == Length::Long {
+            sheet.equipment.iter_mut().for_each(|item| item.honed = false);
+            character.sheet = Slot::of(&sheet);
+        }
         // Rising from Incapacitated is tiring, however it comes about.
         let was_down = VITALS.iter().any(|pool| left(&character, pool) == Some(0))
             || rank(&character, INCAPACITATED) > 0;

@@ -2,8 +2,8 @@
 
 use super::{
     Check, Combatant, Cx, Menu, Next, Plan, ShatteredWilds, Sight, State,
-    action::{Action, Spend},
-    catalog::{self, Kind},
+    action::{Action, Form, Spend},
+    catalog::{self, FEATS, FORMS, Feat, Kind, SPELLS},
     combatant::{AP, DEAD, VITALS, VP},
     dice,
     event::Event,
@@ -21,7 +21,7 @@ use crate::engine::{
     effects::SaveRoll,
     model::{Deed, Hit, HouseAction, Input, Pool, Verdict},
     primitives::{Code, Condition, Cost, Id, Limits, Name, Refusal, RollRequest, refusal},
-    rules::{HouseCheck, HouseRules},
+    rules::{CustomAction, HouseCheck, HouseRules},
     ruleset::{Autoplay, Board, GameCatalog, HouseRuleHooks, Ruleset, Turns, Views},
 };
 
@@ -54,7 +54,9 @@ impl Ruleset for ShatteredWilds {
     }
 
     fn sheet_effort(sheet: &Sheet) -> usize {
-        8 * sheet.equipment.len() + 4 * sheet.specializations.len()
+        8 * sheet.equipment.len()
+            + 4 * sheet.specializations.len()
+            + sheet.training().rules.passives.len()
     }
 
     fn is_standing(creature: &Combatant) -> bool {
@@ -120,6 +122,10 @@ impl Turns for ShatteredWilds {
 
     fn turn_ending(cx: &mut Cx, id: &Id) {
         turns::turn_ending(cx, id);
+    }
+
+    fn fight_ending(cx: &mut Cx) {
+        turns::fight_ending(cx);
     }
 
     fn turn_is_over(state: &State, creature: &Combatant) -> bool {
@@ -188,7 +194,49 @@ impl HouseRuleHooks for ShatteredWilds {
     }
 
     fn own_marks(sheet: &Sheet) -> Vec<Name> {
-        sheet.equipment.iter().chain(&*ARMORY).map(|item| item.id.clone()).collect()
+        sheet
+            .equipment
+            .iter()
+            .chain(&*ARMORY)
+            .map(|item| item.id.clone())
+            .chain(
+                SPELLS.iter().map(|spell| &spell.rule).chain(&*FORMS).map(|rule| rule.id.clone()),
+            )
+            .chain(FEATS.iter().flat_map(Feat::rule_ids).cloned())
+            .collect()
+    }
+
+    fn stock_rules(sheet: &Sheet) -> impl Iterator<Item = &HouseRules> + Clone {
+        sheet.stock_rules()
+    }
+
+    fn gear_rules(sheet: &Sheet) -> Vec<(String, &HouseRules)> {
+        let items = sheet.equipment.iter().enumerate();
+        items
+            .filter_map(|(index, item)| {
+                Some((format!("/equipment/{index}/house_rules"), item.house_rules.as_deref()?))
+            })
+            .collect()
+    }
+
+    fn sheet_under(sheet: &Sheet, settings: &Settings) -> Option<Sheet> {
+        sheet.with_feats(settings.feats)
+    }
+
+    fn reserves(action: &str) -> bool {
+        Kind::all().any(|kind| kind.id() == action && !kind.came_with_feats())
+    }
+
+    fn rule_of<'a>(
+        state: &'a State,
+        actor: &'a Combatant,
+        action: &Action,
+    ) -> Option<&'a CustomAction> {
+        match action {
+            Action::Cast { spell, .. } => judge::spell_rule(state, actor, spell),
+            Action::Channel { form, .. } => form.and_then(Form::rule),
+            _ => None,
+        }
     }
 
     fn has_in_hand(sheet: &Sheet, mark: &str) -> bool {
@@ -219,7 +267,12 @@ impl Views for ShatteredWilds {
     type Equipment = Equipment;
 
     fn equipment() -> Equipment {
-        Equipment { items: ARMORY.clone() }
+        Equipment {
+            items: ARMORY.clone(),
+            feats: FEATS.clone(),
+            spells: SPELLS.clone(),
+            forms: FORMS.clone(),
+        }
     }
 
     fn derive(sheet: &Sheet) -> Derived {
@@ -263,7 +316,7 @@ impl Autoplay for ShatteredWilds {
             .and_then(|act| act.contest.as_ref());
         let (added, active) =
             own.map(|contest| (contest.added, contest.against.is_some())).unwrap_or_default();
-        dice::class(state, roll, faces, added, active)
+        dice::class(state, roll, faces, added, active || roll.purpose == dice::ATTUNEMENT)
     }
 
     fn save_class(state: &State, _: &SaveRoll, roll: &RollRequest, faces: &[u8]) -> Vec<i32> {
@@ -272,6 +325,10 @@ impl Autoplay for ShatteredWilds {
 
     fn usual_damage(_: &State, attacker: &Combatant) -> f64 {
         policy::estimates::usual_damage(attacker)
+    }
+
+    fn appraise(check: &Check, rule: &Name) -> Option<f64> {
+        policy::appraise(check, rule)
     }
 
     fn attacks_forgone(cost: &Cost, _: &[Name]) -> f64 {

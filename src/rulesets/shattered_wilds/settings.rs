@@ -20,6 +20,8 @@ pub struct Settings {
     pub ask_added_dice: bool,
     /// Whether an Incapacitated foe's turn ends by itself. The default is false.
     pub skip_downed_foes: bool,
+    /// Whether feats apply. The default is true; a fight that was stored in format 1 has them off.
+    pub feats: bool,
     /// The table's own equipment, which sheets can name by id. It comes before the catalog's.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schema(max_items = 200)]
@@ -33,6 +35,7 @@ impl Default for Settings {
             easy_climb: 2,
             ask_added_dice: false,
             skip_downed_foes: false,
+            feats: true,
             equipment: Vec::new(),
         }
     }

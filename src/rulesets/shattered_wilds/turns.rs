@@ -3,9 +3,9 @@
 use super::{
     Combatant, Cx, State,
     combatant::{AIMING, AP, BLESSED, FRIGHTENED, SURPRISED},
-    resolve::{Frame, bank, lose_preparation},
+    resolve::{Frame, bank, end_of_turn, let_go, lose_preparation, wane},
 };
-use crate::engine::primitives::{Condition, Id, Side};
+use crate::engine::primitives::{Id, Side};
 
 pub fn next_round(cx: &mut Cx) {
     if cx.state().progress.round == 0
@@ -19,20 +19,13 @@ pub fn next_round(cx: &mut Cx) {
 
 pub fn turn_ending(cx: &mut Cx, id: &Id) {
     bank(cx, id, 0);
+    end_of_turn(cx, id);
     cx.end_conditions(id, "expired", |held| held.name == AIMING || held.name == SURPRISED);
     wane(cx, id, BLESSED);
     if cx.get(id).is_some_and(|creature| !creature.has_active_fear(cx.state())) {
         wane(cx, id, FRIGHTENED);
     }
     cx.set_pool(id, AP, i32::MAX, "turn_ended");
-}
-
-fn wane(cx: &mut Cx, id: &Id, name: &str) {
-    let Some(held) = cx.get(id).and_then(|creature| creature.condition(name)) else { return };
-    match held.rank.filter(|rank| *rank > 1) {
-        Some(rank) => cx.set_condition(id, Condition { rank: Some(rank - 1), ..held.clone() }),
-        None => cx.end_condition(id, name, "expired"),
-    }
 }
 
 pub fn turn_is_over(state: &State, creature: &Combatant) -> bool {
@@ -50,12 +43,19 @@ pub fn joined(cx: &mut Cx, id: &Id) {
     }
 }
 
-/// An action that is held for `id` has nobody left to wait for.
+/// A spell that `id` holds ends, and an action that is held for it has nobody left to wait for.
 pub fn leaving(cx: &mut Cx, id: &Id) {
+    let_go(cx, id, "left");
     let awaits = |holder: &Combatant| {
         holder.game.prepared.as_ref().is_some_and(|held| held.trigger.who() == Some(id))
     };
     for holder in cx.state().in_order(awaits) {
         lose_preparation(cx, &holder, "without_a_target");
+    }
+}
+
+pub fn fight_ending(cx: &mut Cx) {
+    for caster in cx.state().in_order(|one| one.game.notes.held_spell.is_some()) {
+        let_go(cx, &caster, "fight_ended");
     }
 }

@@ -2,9 +2,8 @@
 
 mod stated;
 
-pub use stated::{Situation, Spell, Spend};
-
 use serde::{Deserialize, Serialize};
+pub use stated::{Form, Pick, Purse, Situation, Spell, Spend};
 use utoipa::ToSchema;
 
 use super::{
@@ -13,7 +12,10 @@ use super::{
     map::Hex,
     sheet::{ComponentKind, Mode, Stat},
 };
-use crate::engine::primitives::{Id, Label, Name};
+use crate::{
+    engine::primitives::{Id, Label, Name},
+    rulesets::shattered_wilds::catalog::School,
+};
 
 /// Where a move is to go.
 #[derive(Clone, Copy, Default)]
@@ -123,6 +125,7 @@ macro_rules! actions {
                     | Self::PassThrough { spend, .. } | Self::DragGrappler { spend, .. } | Self::Demoralize { spend, .. }
                     | Self::Escape { spend, .. } | Self::Hide { spend, .. } | Self::Inspire { spend, .. }
                     | Self::Taunt { spend, .. } | Self::SpellAttack { spend, .. } | Self::DivineAttack { spend, .. }
+                    | Self::Cast { spend, .. } | Self::Channel { spend, .. } | Self::BlindSense { spend, .. }
                     | Self::WriteHistory { spend, .. } => *spend,
                     _ => None,
                 }
@@ -133,7 +136,8 @@ macro_rules! actions {
                     $(Self::$move { situation, .. })|* | $(Self::$attack { situation, .. })|* | Self::Aim { situation, .. }
                     | Self::PassThrough { situation, .. } | Self::SteelConviction { situation, .. }
                     | Self::Hide { situation, .. } | Self::Inspire { situation, .. } | Self::WriteHistory { situation, .. }
-                    | Self::PrepareAction { situation, .. } | Self::SpellAttack { situation, .. }
+                    | Self::PrepareAction { situation, .. } | Self::SpellAttack { situation, .. } | Self::Cast { situation, .. }
+                    | Self::Channel { situation, .. }
                     | Self::DivineAttack { situation, .. } => situation.as_ref(),
                     _ => None,
                 }
@@ -247,7 +251,10 @@ actions! {
         /// Recovers from being Distracted.
         Focus () {}
         /// Recovers from being Distraught.
-        Calm () {}
+        Calm () {
+            /// With Sacred Calm, an ally beside the actor.
+            target: Id,
+        }
         /// Stands up.
         GetUp () {}
         /// Breaks a hold. `target` is the grappler; the default is the first.
@@ -282,9 +289,9 @@ actions! {
         /// Adds the Extra Die. The default `attribute` is the best one allowed.
         ExtraDie () { attribute: Stat, }
         /// Adds the Luck Die.
-        LuckDie () {}
+        LuckDie () { pay: Purse, }
         /// Resists again, with Karma.
-        KarmicResistance () {}
+        KarmicResistance () { pay: Purse, }
         /// Tries to rise from being Incapacitated.
         HeroicRelentlessness () {}
         /// Proposes a lucky turn to the story.
@@ -292,6 +299,7 @@ actions! {
             /// The Heroism to offer. The default is 1.
             #[schema(minimum = 1, maximum = 100)]
             heroism: u8,
+            pay: Purse,
             /// Nothing can be spent on this check.
             spend: Spend,
             situation: Situation,
@@ -323,6 +331,87 @@ actions! {
         AbandonPreparation () {}
         /// Ends the turn.
         EndTurn () {}
+        /// Casts a spell: one from the catalog, a house rule's action that has a school, or `free_form`.
+        Cast (spell: Name,) {
+            target: Id,
+            /// Several targets, at -12 for each after the first. With no map, those whom an area catches.
+            #[schema(max_items = 200)]
+            targets: Vec<Id>,
+            /// Where to aim a spell that has an area.
+            at: Hex,
+            /// The connected hexes that a spell fills.
+            #[schema(max_items = 50)]
+            hexes: Vec<Hex>,
+            /// The casting time. The default is 2.
+            #[schema(minimum = 1, maximum = 4)]
+            ap: u8,
+            /// The focus, which is no more than `ap`. The default is 1.
+            #[schema(minimum = 1, maximum = 4)]
+            fp: u8,
+            /// The default is all that cost nothing or, failing those, the focus in hand.
+            #[schema(min_items = 1, max_items = 3)]
+            components: Vec<ComponentKind>,
+            /// For Magic Shove: what its shifts buy, in order.
+            #[schema(max_items = 10)]
+            picks: Vec<Pick>,
+            /// Those whom an area spares, beside the caster. The default is the caster's side.
+            #[schema(max_items = 200)]
+            warned: Vec<Id>,
+            /// What a free-form spell is to do.
+            #[schema(max_length = 2000)]
+            description: Label,
+            school: School,
+            /// Whether a free-form spell is held.
+            held: bool,
+            /// For the GM: a further modifier, such as a scroll's.
+            #[schema(minimum = -100, maximum = 100)]
+            modifier: i8,
+            spend: Spend,
+            situation: Situation,
+        }
+        /// Ends a held spell.
+        LetGo () {}
+        /// Works on conjured debris. The default `at` is the nearest.
+        ClearDebris () { at: Hex, }
+        /// Calls on a higher power, with a `plea` or a `form`.
+        Channel () {
+            /// What is asked for. The GM says what happens.
+            #[schema(max_length = 2000)]
+            plea: Label,
+            form: Form,
+            /// The default for a form is the actor.
+            target: Id,
+            /// For `heal`: `vp`, which is the default, or `fp`.
+            pool: Name,
+            /// For `cleanse`. The default is the first that the target has.
+            condition: Name,
+            /// For `bless`, with Personalized Blessing.
+            skill: Stat,
+            spend: Spend,
+            situation: Situation,
+        }
+        /// Has `target` take an action of 1 AP at once.
+        ExertAuthority (target: Id, action: Kind,) {}
+        /// Draws a Light Melee weapon. The default is the first that is carried.
+        QuickDraw () { item: Name, }
+        /// Senses those who are near, without sight.
+        BlindSense () { spend: Spend, }
+        /// Shakes off Exhaustion for the tribe's sake.
+        TribalEndurance () {}
+        /// Steps into the way of a shot. The default `to` is the nearest hex on its way.
+        GreaterCoverUp () { to: Hex, }
+        /// Adds 1 to an ally's check.
+        InspiringPerformance () {}
+        /// Adds to the damage of a Strike.
+        Leverage () {
+            /// The SP to pay. The default is 1.
+            #[schema(minimum = 1, maximum = 100)]
+            amount: u8,
+        }
+        /// Moves damage to other enemies. `targets` names each once for every point that it is to take.
+        DistributedShifts (#[schema(min_items = 1, max_items = 20)] targets: Vec<Id>,) {}
+        /// Keeps concentrating.
+        CognitiveResilience () {}
     }
 }
 
@@ -345,6 +434,8 @@ placeholders! {
     Id = |target| target.clone();
     Label = |_| "Something lucky happened earlier".into();
     i32 = |_| 0;
+    Name = |_| "evoke_light".into();
+    Vec<Id> = |target| vec![target.clone()];
     Kind = |_| Kind::Strike;
     PreparedTrigger = |_| PreparedTrigger::Approach { who: None, within: 1 };
 }

@@ -5,8 +5,13 @@ use strum::IntoStaticStr;
 use utoipa::ToSchema;
 
 use crate::{
-    engine::primitives::Id,
-    rulesets::shattered_wilds::{map::Cover, sheet::Stat},
+    engine::{primitives::Id, rules::CustomAction},
+    rulesets::shattered_wilds::{
+        catalog::FORMS,
+        combatant::{FP, HEROISM, SP},
+        map::Cover,
+        sheet::Stat,
+    },
 };
 
 /// How things stand for one action. With a map, only `cover` and `obscured` can be stated.
@@ -75,6 +80,8 @@ pub struct Spend {
     /// Adds the bonus from Inspire to an attack.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub inspiration: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pay: Option<Purse>,
 }
 
 /// `confuse_mind` (the default) attacks the Mind, `erode_will` the Soul, and `rock_smash`, at -3,
@@ -101,5 +108,55 @@ impl Spell {
             Self::ErodeWill => Stat::Soul,
             Self::RockSmash => Stat::Body,
         }
+    }
+}
+
+/// What pays for luck. The default is `heroism`. Bountiful Luck allows `sp`, and Beginner's Luck `fp`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = WildsPurse)]
+pub enum Purse {
+    #[default]
+    Heroism,
+    Sp,
+    Fp,
+}
+
+impl Purse {
+    pub fn pool(self) -> &'static str {
+        match self {
+            Self::Heroism => HEROISM,
+            Self::Sp => SP,
+            Self::Fp => FP,
+        }
+    }
+}
+
+/// What one shift of a Magic Shove buys: a further `hex`, `prone`, or 1 `vp`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = WildsPick)]
+pub enum Pick {
+    Hex,
+    Prone,
+    Vp,
+}
+
+/// A fixed effect of channelling. These are Fray's own, for a table that wants no ruling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[schema(as = WildsForm)]
+pub enum Form {
+    Harm,
+    Heal,
+    Bless,
+    Frighten,
+    Cleanse,
+}
+
+impl Form {
+    pub fn rule(self) -> Option<&'static CustomAction> {
+        FORMS.iter().find(|rule| rule.id == <&str>::from(self))
     }
 }

@@ -1,12 +1,14 @@
 //! Every action's cost, traits and check. The resolver, the catalog and the manual read this table.
 
+use Against::*;
+use Test::*;
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
 use crate::{
     engine::{
-        primitives::{Cost, Name},
+        primitives::{Cost, Name, Refusal},
         ruleset::ActionInfo,
     },
     rulesets::shattered_wilds::{
@@ -14,8 +16,6 @@ use crate::{
         sheet::Stat::{self, *},
     },
 };
-
-use {Against::*, Test::*};
 
 /// The game's six types of action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +40,8 @@ pub enum Trait {
     Concentrate,
     Channel,
     Reaction,
+    /// Only a feat or a house rule's passive teaches it.
+    Learned,
 }
 
 /// What the actor rolls.
@@ -65,6 +67,22 @@ pub enum Against {
     Dc(i32),
     /// A DC that the GM sets; without one there is no roll.
     Ruled,
+}
+
+impl Against {
+    /// A defense such as `body_defense`, or a skill.
+    pub fn named(name: &str) -> Result<Self, Refusal> {
+        let defenses = [
+            ("body_defense", Stat::Body),
+            ("mind_defense", Stat::Mind),
+            ("soul_defense", Stat::Soul),
+        ];
+        let realm = defenses.into_iter().find(|(defense, _)| name == *defense);
+        realm.map_or_else(
+            || Stat::named(name, &defenses.map(|(name, _)| name)).map(Self::Skill),
+            |(_, realm)| Ok(Self::Realm(realm)),
+        )
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -214,6 +232,19 @@ table! {
         "Gives up a prepared action, in or out of turn.";
     EndTurn Meta [] [] NoRoll,
         "Ends the turn, which refills AP.";
+    Cast Attack [2 AP, 1 FP] [Concentrate Learned] NoRoll, "Casts a spell, with 1 to 4 AP and no more FP than AP.";
+    LetGo Meta [] [] NoRoll, "Ends a held spell, in or out of turn.";
+    ClearDebris Support [1 AP] [] NoRoll, "Does a quarter of the work of clearing conjured debris, from its hex or the next.";
+    Channel Support [2 AP, 1 SP] [Channel Learned] Active(Div, Dc(0)), "Rolls DIV for a plea that the GM answers, or for one of five fixed forms.";
+    ExertAuthority Support [1 AP, 1 SP] [Learned] NoRoll, "Names a 1 AP action, which the target may take at once for no AP.";
+    QuickDraw Support [1 FP] [Learned] NoRoll, "Takes a carried Light Melee weapon in a free hand. Aim and banked movement are kept.";
+    BlindSense Support [1 AP, 2 SP] [Learned] Active(Perception, Skill(Finesse)), "Perception plus 6 against the Finesse of each concealed creature within 6 hexes, to find it.";
+    TribalEndurance Heroic [1 HEROISM] [Learned] NoRoll, "Takes off 1 Exhaustion if the GM agrees, and otherwise costs nothing.";
+    GreaterCoverUp Support [1 AP] [Reaction Learned] NoRoll, "Steps at most 1 hex into the way of a shot at someone else.";
+    InspiringPerformance Support [1 SP] [Reaction Learned] NoRoll, "Adds 1 to an ally's Active check.";
+    Leverage Attack [1 SP] [Reaction Learned] NoRoll, "Adds 1 VP for each SP to a Strike that has a shift.";
+    DistributedShifts Attack [] [Reaction Learned] NoRoll, "Moves the damage of a melee Strike's shifts to enemies next to its target, who defend against the same total.";
+    CognitiveResilience Support [1 FP] [Reaction Learned] NoRoll, "Keeps concentrating on becoming Distracted.";
 }
 
 impl Kind {
@@ -267,6 +298,19 @@ impl Kind {
     pub fn can_be_prepared(self) -> bool {
         matches!(self.row().group, Group::Movement | Group::Attack | Group::Support)
             && !self.is_answer()
+            && (!self.came_with_feats() || matches!(self, Self::Cast | Self::Channel))
+    }
+
+    /// Whether Exert Authority can name it.
+    pub fn can_be_commanded(self) -> bool {
+        self.price(AP) == 1
+            && !self.is_answer()
+            && !matches!(self, Self::PrepareAction | Self::ExertAuthority)
+    }
+
+    /// Whether a fight with no feats has no use for it.
+    pub fn came_with_feats(self) -> bool {
+        self.has(Trait::Learned) || matches!(self, Self::LetGo | Self::ClearDebris)
     }
 
     pub fn needs_adjacency(self) -> bool {
@@ -276,10 +320,10 @@ impl Kind {
     pub fn info(self) -> ActionInfo {
         ActionInfo {
             kind: self.name(),
-            name: if self == Self::SheatheUnsheathe {
-                "Sheathe/Unsheathe".into()
-            } else {
-                self.name().title()
+            name: match self {
+                Self::SheatheUnsheathe => "Sheathe/Unsheathe".into(),
+                Self::GreaterCoverUp => "Greater Cover-Up".into(),
+                _ => self.name().title(),
             },
             cost: self.cost(),
             traits: self.row().traits.iter().map(|&own| <&str>::from(own).into()).collect(),

@@ -1,10 +1,18 @@
 //! What the catalog says of the game, apart from its actions and equipment.
 
 mod actions;
-
-pub use actions::{Against, Group, Kind, Test, Trait};
+mod feats;
+mod spells;
+pub mod terms;
 
 use std::sync::LazyLock;
+
+pub use actions::{Against, Group, Kind, Test, Trait};
+pub use feats::{FEATS, Feat, FeatSlot, Handling};
+pub use spells::{
+    CASTING_TIMES, CONJURE_DEBRIS, FOCUS_BONUS, FORMS, FREE_FORM, FURTHER_HEX, FURTHER_TARGET,
+    GRASPING_VINES, KnownSpell, MAGIC_SHOVE, NOXIOUS_GAS, SPELLS, School,
+};
 
 use super::{
     combatant::{
@@ -17,7 +25,7 @@ use super::{
 };
 use crate::engine::{
     primitives::Code,
-    rules::{Creature, DAMAGE, RANGE},
+    rules::Creature,
     ruleset::{ConditionInfo, GameCatalog, PromptInfo, RulesetInfo, Topic},
 };
 
@@ -30,19 +38,26 @@ pub const CATALOG: GameCatalog = GameCatalog {
     prompts: PROMPTS,
     questions: QUESTIONS,
     rulings: RULINGS,
-    traits: TRAITS,
-    rolls: &[dice::INITIATIVE, dice::ATTACK, dice::DEFENSE, dice::CHECK, dice::RESISTANCE],
+    traits: terms::TRAITS,
+    rolls: &[
+        dice::INITIATIVE,
+        dice::ATTACK,
+        dice::DEFENSE,
+        dice::CHECK,
+        dice::RESISTANCE,
+        dice::ATTUNEMENT,
+    ],
     outcomes: &[SUCCESS, FAILURE],
     modifier_targets: &[dice::MODIFIER_TARGET],
     lower_is_better: &[],
-    values: VALUES,
-    marks: MARKS,
+    values: terms::VALUES,
+    marks: terms::MARKS,
     stats: || Stat::all().map(Stat::id).chain(NUMBERS).map(Into::into).collect(),
     damage_forms: &VITALS,
     terrains: &["open", "difficult", "obstacle", "water", "blocked"],
     bestiary: || &BESTIARY,
     codes: CODES,
-    untold_events: &["acted"],
+    untold_events: &["acted", "noted"],
     tracks: &[],
     secret_targets: &[],
     vitals: &VITALS,
@@ -87,7 +102,7 @@ pub const NOT_IN_HAND: Code =
     Code::rule("not_in_hand", "The action needs an item that is not in hand.");
 pub const CONCENTRATING: Code = Code::rule(
     "concentrating",
-    "The actor is holding a prepared action, or is in the middle of a Concentrate action.",
+    "The actor is holding a prepared action or a spell, or is in the middle of a Concentrate action.",
 );
 pub const CODES: &[Code] = &[BAD_PATH, BAD_POSITION, NO_LINE_OF_SIGHT, NOT_IN_HAND, CONCENTRATING];
 
@@ -129,7 +144,7 @@ pub const CONDITIONS: &[ConditionInfo] = &[
 const PROMPTS: &[PromptInfo] = &[
     PromptInfo::new(
         "reaction",
-        "A prepared action, Opportunity Attack, Taunt, Flank, Karmic Resistance or Shrug Off.",
+        "A prepared action, Opportunity Attack, Taunt, Flank, Karmic Resistance or Shrug Off, or what a feat offers.",
     )
     .triggered(),
     PromptInfo::new(
@@ -145,10 +160,10 @@ const PROMPTS: &[PromptInfo] = &[
         "resistance",
         "Whether to resist being inspired. Allies are asked only by standing order.",
     ),
-    PromptInfo::new("following", "A house rule's action, straight after one's own.")
+    PromptInfo::new("following", "What a feat or a house rule adds, straight after one's own action.")
         .triggered()
         .answered_by("following action"),
-    PromptInfo::new("counter", "A house rule's action, after another's.").triggered(),
+    PromptInfo::new("counter", "What a feat or a house rule offers after another's action.").triggered(),
 ];
 
 const QUESTIONS: &[Topic] = &[
@@ -169,48 +184,16 @@ const QUESTIONS: &[Topic] = &[
         "fear",
         "{actor} tries to shake off a fear. What was its DC, before adding its rank?",
     ),
-];
-
-const TRAITS: &[Topic] = &[
     Topic::new(
-        "body_attack",
-        "An attack: it takes the penalties of attacks, and ends concealment.",
+        "free_form_spell",
+        "{actor} casts a spell of its own making. What resists it, and what is its modifier?",
     ),
-    Topic::new("mind_attack", "An attack, likewise."),
-    Topic::new("soul_attack", "An attack, likewise."),
-    Topic::new("special_attack", "An attack, likewise."),
-    Topic::new("melee", "The target must be within reach. An attack can be taunted and flanked."),
-    Topic::new("ranged", "Cover and height count, and the target can Take Cover."),
+    Topic::new("plea", "{actor} calls on a higher power. What comes of it?"),
+    Topic::new("ruled_bonus", "{actor} claims a bonus. Does it apply to this check?"),
     Topic::new(
-        "concentrate",
-        "It provokes Opportunity Attacks, and is lost on becoming Distracted.",
+        "tribal_endurance",
+        "{actor} would shake off Exhaustion. Does the task at hand serve its tribe?",
     ),
-    Topic::new("channel", "It cannot be taken while Distraught."),
-    Topic::new(
-        "movement",
-        "It cannot be taken while Prone or Immobilized, and keeps banked movement.",
-    ),
-];
-
-const VALUES: &[Topic] = &[
-    Topic::new(DAMAGE, "The points that a hit takes."),
-    Topic::new(RANGE, "A custom action's range, and a weapon's reach or base range."),
-];
-
-const MARKS: &[Topic] = &[
-    Topic::new("attack", "Any attack."),
-    Topic::new(
-        "weapon_attack",
-        "One made with a weapon, a shield or bare hands. It also bears the id of the item.",
-    ),
-    Topic::new("unarmed", "One made with bare hands, or any other `unarmed` mode but a shield's."),
-    Topic::new("light_melee", "One made in that mode."),
-    Topic::new("heavy_melee", "One made in that mode."),
-    Topic::new("thrown", "One made in that mode. It is `ranged` too."),
-    Topic::new("aimed", "A shot that gains from Aim."),
-    Topic::new("shield", "A Shield Bash. As a need, a shield in hand."),
-    Topic::new("armor", "As a need, armor that is worn."),
-    Topic::new("free_hand", "As a need, a hand that holds nothing."),
 ];
 
 const RULINGS: &[Topic] = &[
@@ -331,7 +314,7 @@ const RULINGS: &[Topic] = &[
     ),
     Topic::new(
         "feats",
-        "Skill Specialization is the one feat that is enforced. A second race changes no stat.",
+        "A feat that does not fit its sheet is enforced all the same. A second race changes no stat.",
     ),
     Topic::new("surprise", "A surprised creature has no AP until its first turn ends."),
     Topic::new(
@@ -340,6 +323,6 @@ const RULINGS: &[Topic] = &[
     ),
     Topic::new(
         "divine_attack",
-        "Of all that a divine power might do, Fray offers one Soul Attack.",
+        "It is the `harm` form of channelling. The game has only the plea, so all five forms are Fray's own.",
     ),
 ];

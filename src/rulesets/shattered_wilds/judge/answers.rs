@@ -1,6 +1,7 @@
 //! Judging the answers that only change the action that they answer.
 
 use super::{
+    feats,
     readiness::{asking, may_pay},
     stated,
 };
@@ -8,12 +9,12 @@ use crate::{
     engine::primitives::{Code, Cost, Refusal, RollRequest, refusal},
     rulesets::shattered_wilds::{
         Check, Plan,
-        action::{Action, Spend},
+        action::{Action, Purse, Spend},
         catalog::{Group, Kind, NOT_IN_HAND},
-        combatant::{HEROISM, INSPIRED},
+        combatant::INSPIRED,
         dice::{self, DEFENSE, RESISTANCE},
         map::Cover,
-        resolve::{Act, Frame, not_inspired},
+        resolve::{Act, Frame, not_inspired, refuses_purse},
         sheet::Stat,
     },
 };
@@ -21,6 +22,9 @@ use crate::{
 /// The plan of such an answer; `None` for any other action.
 pub fn without_frame(check: &Check, action: &Action) -> Result<Option<Plan>, Refusal> {
     let (kind, actor) = (action.kind(), check.actor);
+    if kind == Kind::CognitiveResilience {
+        return Ok(Some(Plan::new(kind.cost())));
+    }
     let Some(act) = asking(check).and_then(Frame::act).filter(|_| kind.is_answer()) else {
         return Ok(None);
     };
@@ -34,7 +38,12 @@ pub fn without_frame(check: &Check, action: &Action) -> Result<Option<Plan>, Ref
             flank(check, act)?;
             (kind.cost(), None)
         }
-        Kind::KarmicResistance | Kind::ResistInspiration => (kind.cost(), own_roll(RESISTANCE)),
+        Kind::ResistInspiration => (kind.cost(), own_roll(RESISTANCE)),
+        Kind::KarmicResistance => {
+            let pay = if let Action::KarmicResistance { pay } = action { *pay } else { None };
+            (luck_cost(check, pay, 1)?, own_roll(RESISTANCE))
+        }
+        _ if kind.came_with_feats() => (feats::answer(check, act, action)?, None),
         Kind::ExtraDie | Kind::LuckDie | Kind::UseInspiration => added(check, act, action)?,
         _ => return Ok(None),
     };
@@ -113,5 +122,12 @@ fn added(
         .and_then(|contest| Some((contest.added, action.added(contest.stat, check.actor)?)));
     let (before, spend) = offered.ok_or_else(|| check.not_triggered(action.kind().id()))?;
     act.refuses(check.actor, spend).map_or(Ok(()), |refusal| check.require(false, || refusal))?;
-    Ok((Cost::of(HEROISM, spend.heroism(check.actor)), act.request(before.and(spend))))
+    Ok((spend.cost(check.actor), act.request(before.and(spend))))
+}
+
+/// The price of Karmic Resistance or Write History, from the purse that is asked for.
+pub fn luck_cost(check: &Check, pay: Option<Purse>, amount: u8) -> Result<Cost, Refusal> {
+    refuses_purse(check.actor, pay, None)
+        .map_or(Ok(()), |refusal| check.require(false, || refusal.at("/action/pay")))?;
+    Ok(Cost::of(pay.unwrap_or_default().pool(), amount.into()))
 }

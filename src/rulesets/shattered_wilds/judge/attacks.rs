@@ -1,8 +1,8 @@
-//! Judging attacks: the target, the weapon, and the spell's components.
+//! Judging attacks: the target and the weapon.
 
 use super::{
     PlanBuilder,
-    readiness::{asking, fit},
+    readiness::{asking, bar, fit},
 };
 use crate::{
     engine::{
@@ -11,16 +11,16 @@ use crate::{
     },
     rulesets::shattered_wilds::{
         Combatant,
-        action::{Action, Spell, Wield},
-        catalog::{Against, Kind, NOT_IN_HAND, Trait},
-        combatant::{AIMING, DISTRACTED, SP},
+        action::{Action, Wield},
+        catalog::{
+            Kind, NOT_IN_HAND, Trait,
+            terms::{DIVINE, HONED, MELEE, RELOADABLE, SECOND_SHOT},
+        },
+        combatant::{AIMING, BLINDED},
         resolve::{Contest, Detail, Frame, Opening, What},
-        sheet::{Arms, ComponentKind, Mode, Sheet, Stat},
+        sheet::{Arms, ItemTrait, Mode, Sheet, Stat},
     },
 };
-
-/// The least that a spell must beat, however poor the defense.
-const SPELL_DC: i32 = 15;
 
 /// The attacks in hand that fit what was asked for.
 pub fn matching_arms(sheet: &Sheet, wield: Wield) -> impl Iterator<Item = Arms> {
@@ -72,6 +72,7 @@ impl<'a> PlanBuilder<'a> {
         match action {
             Action::Demoralize { .. } => {}
             Action::Aim { .. } => {
+                bar(self.check, &self.act.what, &[(BLINDED, !actor.senses(Some(target)))])?;
                 self.check.require(actor.sheet.arms().any(|arms| !arms.mode.is_melee()), || {
                     refusal!(
                         NOT_IN_HAND,
@@ -81,15 +82,14 @@ impl<'a> PlanBuilder<'a> {
                 })?
             }
             Action::DivineAttack { .. } => {
-                self.check.require(actor.sheet.class.is_divine(), || {
+                self.check.require(actor.is_divine(self.check.state), || {
                     refusal!(
                         Code::REQUIREMENT_UNMET,
-                        "Only a Cleric, Warlock or Paladin can make a divine attack."
-                    )
-                })?
+                        "Only a Disciple, or someone with a feat of channelling, can make a divine attack.") })?;
+                self.act.mark_if(true, DIVINE);
             }
             Action::SpellAttack { spell, components, .. } => {
-                self.cast(spell.unwrap_or_default(), components.as_deref())?
+                self.spell_attack(spell.unwrap_or_default(), components.as_deref())?
             }
             _ => {
                 self.arm(action, target, self.act.reach_needed(self.check.state, actor, target))?
@@ -117,7 +117,7 @@ impl<'a> PlanBuilder<'a> {
         'a: 'n,
     {
         let check = self.check;
-        let Some(act) = asking(check).and_then(Frame::act) else {
+        let Some(act) = asking(check).or(check.asked.frame).and_then(Frame::act) else {
             return named.ok_or_else(|| check.not_triggered(Kind::OpportunityAttack.id()));
         };
         let provoker = check
@@ -125,7 +125,7 @@ impl<'a> PlanBuilder<'a> {
             .get(&act.actor)
             .ok_or_else(|| check.not_triggered(Kind::OpportunityAttack.id()))?;
         check.require(
-            act.opening != Some(Opening::Concentration) || !provoker.has(DISTRACTED),
+            act.opening != Some(Opening::Concentration) || !provoker.has_lost_focus(),
             || {
                 refusal!(
                     Code::PREEMPTED,
@@ -134,6 +134,14 @@ impl<'a> PlanBuilder<'a> {
                 )
             },
         )?;
+        check.require(!provoker.game.notes.outstepped.contains(&check.actor.id), || {
+            refusal!(
+                Code::REQUIREMENT_UNMET,
+                "{target}'s footwork leaves {actor} no opening in this turn.",
+                target = &act.actor,
+                actor = &check.actor.id
+            )
+        })?;
         named.map(|id| check.combatant(id)).transpose()?;
         check.require(named.is_none_or(|id| *id == act.actor), || {
             refusal!(
@@ -152,8 +160,28 @@ impl<'a> PlanBuilder<'a> {
         target: &Combatant,
         distance: i32,
     ) -> Result<(), Refusal> {
-        let melee = self.act.what.has(Trait::Melee) || action.kind().has(Trait::Melee);
-        self.take_up(action.wield(), melee, distance)?;
+        let (state, mut wield) = (self.check.state, action.wield());
+        let melee = (self.act.what.has(Trait::Melee) || action.kind().has(Trait::Melee))
+            && state.adjustment(self.actor(), &self.act.circumstances(state), MELEE) >= 0;
+        let first_shot = asking(self.check)
+            .and_then(Frame::act)
+            .filter(|act| act.opening == Some(Opening::SecondShot));
+        if let Some(arms) = first_shot.and_then(|act| act.arms.as_ref()) {
+            self.check.require(
+                wield.weapon.is_none_or(|id| *id == arms.weapon)
+                    && wield.mode.is_none_or(|mode| mode == arms.mode),
+                || {
+                    refusal!(
+                        Code::REQUIREMENT_UNMET,
+                        "The second shot is made with the {weapon} too.",
+                        weapon = &arms.weapon
+                    )
+                },
+            )?;
+            wield = Wield { weapon: Some(&arms.weapon), mode: Some(arms.mode) };
+            self.act.mark_if(true, SECOND_SHOT);
+        }
+        self.take_up(wield, melee, distance)?;
         let (actor, sheet) = (self.actor(), &self.actor().sheet);
         let sighted = actor
             .condition(AIMING)
@@ -222,46 +250,11 @@ impl<'a> PlanBuilder<'a> {
         })?;
         self.act.contest.iter_mut().for_each(|contest| contest.stat = arms.mode.attribute());
         self.act.add_bonus(&arms.weapon, arms.bonus.into());
+        if let Some(item) = actor.sheet.item(&arms.weapon) {
+            self.act.mark_if(item.honed, HONED);
+            self.act.mark_if(item.has(ItemTrait::Reloadable), RELOADABLE);
+        }
         self.act.arms = Some(arms);
-        Ok(())
-    }
-
-    fn cast(&mut self, spell: Spell, named: Option<&[ComponentKind]>) -> Result<(), Refusal> {
-        let (check, actor, code) = (self.check, self.actor(), Code::REQUIREMENT_UNMET);
-        let class = actor.sheet.class;
-        check.require(class.is_caster(), || {
-            refusal!(code, "{actor} is not a Caster.", actor = &actor.id)
-        })?;
-        let usable = class.components().iter().filter_map(|kind| actor.usable_component(*kind));
-        if let Some(missing) =
-            named.into_iter().flatten().find(|kind| actor.usable_component(**kind).is_none())
-        {
-            check.require(false, || {
-                refusal!(
-                    code,
-                    "{actor} cannot use a {kind} component now.",
-                    actor = &actor.id,
-                    kind = <&str>::from(missing)
-                )
-            })?;
-        }
-        let any_free = usable.clone().any(|component| component.sp_cost == 0);
-        let chosen = usable.filter(|component| {
-            named.map_or(component.sp_cost == 0 || !any_free, |kinds| {
-                kinds.contains(&component.kind)
-            })
-        });
-        check.require(chosen.clone().next().is_some(), || {
-            refusal!(code, "{actor} has no spell component to use.", actor = &actor.id)
-        })?;
-        self.cost.add(SP, chosen.clone().map(|component| i32::from(component.sp_cost)).sum());
-        self.act.detail = Detail::Components(chosen.map(|component| component.kind).collect());
-        if let Some(contest) = &mut self.act.contest {
-            (contest.stat, contest.against, contest.dc) =
-                (class.primary(), Some(Against::Realm(spell.realm())), Some(SPELL_DC));
-        }
-        self.act.add_bonus(spell.into(), if spell == Spell::RockSmash { -3 } else { 0 });
-        self.act.add_bonus("obscured", if self.act.situation.obscured { -6 } else { 0 });
         Ok(())
     }
 }

@@ -21,9 +21,7 @@ impl PlanBuilder<'_> {
         let Action::Charge { target, attack, .. } = action else { return Ok(()) };
         let target = self.aim_at_enemy(target)?;
         self.turn_into(*attack)?;
-        let distance = match Walker::new(self.check.state, self.actor(), Some(Kind::Charge))
-            .zip(target.position)
-        {
+        let distance = match self.walker(Kind::Charge).zip(target.position) {
             Some((walker, goal)) => {
                 let path = self.run_up(&walker, action, target, goal)?;
                 let distance = path.last().map_or(1, |end| end.distance(goal));

@@ -1,6 +1,6 @@
 //! Judging a house rule's or an improvised action by this game's traits and checks.
 
-use super::{PlanBuilder, readiness::fit};
+use super::{PlanBuilder, readiness::fit, stated};
 use crate::{
     engine::{
         model::HouseAction,
@@ -9,34 +9,28 @@ use crate::{
     },
     rulesets::shattered_wilds::{
         Check, Plan,
-        action::Wield,
-        catalog::{Against, Test, Trait},
+        action::{Action, Wield},
+        catalog::{Against, Kind, School, Test, Trait},
         resolve::{Contest, USUAL_DC, What},
-        sheet::Stat,
+        sheet::{PRIMARY, Stat},
     },
 };
 
 /// The `roll` that stands for the attack roll of the best weapon in hand.
 const WEAPON: &str = "weapon";
-const DEFENSES: [(&str, Stat); 3] =
-    [("body_defense", Stat::Body), ("mind_defense", Stat::Mind), ("soul_defense", Stat::Soul)];
 
 /// A house rule's check in the game's own terms.
 pub fn house_test(check: &HouseCheck) -> Result<Test, Refusal> {
     let against = match &check.against {
         None => Against::Dc(check.difficulty.unwrap_or(USUAL_DC)),
-        Some(name) => match DEFENSES.into_iter().find(|(defense, _)| name == defense) {
-            Some((_, realm)) => Against::Realm(realm),
-            None => Against::Skill(
-                Stat::named(name, &DEFENSES.map(|(name, _)| name))
-                    .map_err(|refusal| refusal.at("/against"))?,
-            ),
-        },
+        Some(name) => Against::named(name).map_err(|refusal| refusal.at("/against"))?,
     };
     match check.roll.as_slice() {
         [name] if name == WEAPON => Ok(Test::Weapon(against)),
+        // The roller's own takes this stat's place.
+        [name] if name == PRIMARY => Ok(Test::Active(Stat::Str, against)),
         [name] => Ok(Test::Active(
-            Stat::named(name, &[WEAPON]).map_err(|refusal| refusal.at("/roll/0"))?,
+            Stat::named(name, &[WEAPON, PRIMARY]).map_err(|refusal| refusal.at("/roll/0"))?,
             against,
         )),
         _ => Err(refusal!(Code::INVALID, "A check rolls one stat, or `weapon`.").at("/roll")),
@@ -51,7 +45,18 @@ pub fn validate_save(check: &HouseCheck) -> Result<(), Refusal> {
 }
 
 pub fn check_house_action(check: &Check, deed: HouseAction) -> Result<Plan, Refusal> {
+    plan_deed(check, deed, None)
+}
+
+/// `carrier` is the Cast or the Channel that carries the rule out, if one does.
+pub fn plan_deed(
+    check: &Check,
+    deed: HouseAction,
+    carrier: Option<&Action>,
+) -> Result<Plan, Refusal> {
     check.own_turn()?;
+    let is_spell = School::among(&deed.traits).is_some()
+        || carrier.is_some_and(|action| action.kind() == Kind::Cast);
     let test = deed.check.as_ref().map(house_test).transpose()?.unwrap_or(Test::NoRoll);
     let target = deed.target.as_ref().map(|id| check.combatant(id)).transpose()?;
     let (name, cost, rolled) = (deed.name.clone(), deed.cost.clone(), deed.check.clone());
@@ -60,7 +65,15 @@ pub fn check_house_action(check: &Check, deed: HouseAction) -> Result<Plan, Refu
     fit(check, &builder.act.what)?;
     builder.act.targets.extend(target.map(|target| target.id.clone()));
     builder.act.contest = Contest::of(test);
+    builder.act.situation = stated(check, carrier.and_then(Action::situation))?;
     if let Some((contest, rolled)) = builder.act.contest.as_mut().zip(rolled) {
+        if rolled.roll.iter().any(|name| name == PRIMARY) {
+            contest.stat = if is_spell {
+                check.actor.sheet.casting_stat()
+            } else {
+                check.actor.sheet.primary()
+            };
+        }
         // With nobody else to resist it, the check is made against its DC.
         if !is_spread && target.is_none_or(|target| target.id == check.actor.id) {
             contest.against = Some(Against::Dc(rolled.difficulty.unwrap_or(USUAL_DC)));
@@ -84,6 +97,14 @@ pub fn check_house_action(check: &Check, deed: HouseAction) -> Result<Plan, Refu
         )?;
         builder.stretch_range();
     }
+    match carrier {
+        _ if is_spell => builder.cast(carrier)?,
+        Some(action) => builder.channel_form(action, target)?,
+        None => {}
+    }
+    if builder.act.is_sweep() {
+        builder.sweep()?;
+    }
     target.filter(|_| !is_area).map(|target| builder.reach(target)).transpose()?;
-    builder.finish(&name, None)
+    builder.finish(&name, carrier.and_then(Action::spend))
 }

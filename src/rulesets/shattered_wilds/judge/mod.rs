@@ -1,5 +1,9 @@
 //! The one judge of an action: whether it can be taken now, at what cost, and as what frame.
 
+mod casting;
+mod channelling;
+mod feats;
+
 mod answers;
 mod attacks;
 mod charge;
@@ -9,22 +13,27 @@ mod readiness;
 mod support;
 
 pub use attacks::best_arms;
+pub use casting::spell_rule;
+pub use channelling::CLEANSED;
 pub use house::{check_house_action, house_test, validate_save};
 pub use moves::budget;
-pub use readiness::{is_fired, ready};
+use readiness::asking;
+pub use readiness::{prepaid, ready};
 
 use super::{
     Check, Combatant, Plan,
     action::{Action, Situation, Spend},
     catalog::{Group, Kind},
-    combatant::{AP, HEROISM},
-    fighter::Preparation,
+    combatant::AP,
     map::Cover,
     resolve::{Act, Roller, What},
 };
-use crate::engine::{
-    judge::Occasion,
-    primitives::{Code, Cost, Id, Refusal, refusal},
+use crate::{
+    engine::{
+        judge::Occasion,
+        primitives::{Code, Cost, Id, Refusal, refusal},
+    },
+    rulesets::shattered_wilds::resolve::{Frame, Opening},
 };
 
 /// An action on its way to becoming a plan.
@@ -40,21 +49,25 @@ pub fn check(check: &Check, action: &Action) -> Result<Plan, Refusal> {
     if let Some(plan) = answers::without_frame(check, action)? {
         return Ok(plan);
     }
-    if kind == Kind::EndTurn {
-        return Ok(Plan::end_of_turn());
+    match action {
+        Action::EndTurn {} => return Ok(Plan::end_of_turn()),
+        Action::Cast { .. } => return casting::plan(check, action),
+        Action::Channel { form: Some(form), .. } => {
+            return channelling::plan_form(check, *form, action);
+        }
+        _ => {}
     }
     let mut builder = PlanBuilder::new(check, What::Rule(kind), kind.cost());
     builder.act.via = matches!(kind, Kind::Charge | Kind::OpportunityAttack).then_some(kind);
     builder.act.situation = stated(check, action.situation())?;
     match kind.row().group {
         _ if kind == Kind::Charge => builder.charge(action)?,
+        _ if kind.came_with_feats() => builder.feat(action)?,
         Group::Movement => builder.movement(action)?,
         Group::Attack => builder.attack(action)?,
         _ => builder.support(action)?,
     }
-    if is_fired(check) {
-        builder.use_prepaid(kind)?;
-    }
+
     builder.finish(kind.id(), action.spend())
 }
 
@@ -89,7 +102,8 @@ fn stated(check: &Check, situation: Option<&Situation>) -> Result<Situation, Ref
 
 impl<'a> PlanBuilder<'a> {
     fn new(check: &'a Check<'a>, what: What, cost: Cost) -> Self {
-        let free = matches!(what, What::Rule(Kind::Release | Kind::AbandonPreparation));
+        let free =
+            matches!(what, What::Rule(Kind::Release | Kind::AbandonPreparation | Kind::LetGo));
         let on_turn = matches!(check.occasion, Occasion::Unprompted)
             && check.state.has_turn(check.actor)
             && !free;
@@ -99,6 +113,10 @@ impl<'a> PlanBuilder<'a> {
                 on_turn,
                 forced: check.forced || check.though_down,
                 engaged: check.engaged.to_vec(),
+                is_extra: matches!(
+                    asking(check).and_then(Frame::opening),
+                    Some(Opening::Command | Opening::SecondShot)
+                ),
                 ..Act::new(&check.actor.id, what)
             },
             cost,
@@ -159,9 +177,9 @@ impl<'a> PlanBuilder<'a> {
         flaw.map_or(Ok(()), |flaw| Err(flaw.refusal(&self.act, target)))
     }
 
-    /// A prepared action's AP were paid when it was prepared.
-    fn use_prepaid(&mut self, kind: Kind) -> Result<(), Refusal> {
-        let (needed, prepaid) = (self.cost.get(AP), Preparation::prepaid(kind));
+    /// The AP of a prepared action, a command or a second shot have been paid already.
+    fn use_prepaid(&mut self, kind: Kind, prepaid: i32) -> Result<(), Refusal> {
+        let needed = self.cost.get(AP);
         self.check.require(needed <= prepaid, || {
             refusal!(
                 Code::INSUFFICIENT_AP,
@@ -181,7 +199,12 @@ impl<'a> PlanBuilder<'a> {
 
     fn finish(mut self, name: &str, spend: Option<Spend>) -> Result<Plan, Refusal> {
         let (check, actor) = (self.check, self.actor());
+        if let Some((kind, prepaid)) = asking(check).and_then(|frame| frame.owed_action(actor)) {
+            self.use_prepaid(kind, prepaid)?;
+        }
         readiness::may_pay(check, name, &self.cost)?;
+        self.act.costs_ap = self.cost.get(AP) > 0;
+        self.heed_passives()?;
         if let Some((purpose, contest)) = self.act.purpose().zip(self.act.contest.as_ref()) {
             let stat = Roller {
                 state: check.state,
@@ -201,7 +224,9 @@ impl<'a> PlanBuilder<'a> {
             for (die, _) in dice.into_iter().filter(|(_, added)| *added) {
                 check.house_conditions_allow(&die.name())?;
             }
-            check.afford(&name.into(), &self.cost.clone().and(HEROISM, spend.heroism(actor)))?;
+            let mut whole = spend.cost(actor);
+            whole.add_times(&self.cost, 1);
+            check.afford(&name.into(), &whole)?;
             self.act.contest.iter_mut().for_each(|contest| contest.wanted = Some(spend));
         }
         let roll = self.act.request(spend.unwrap_or_default());

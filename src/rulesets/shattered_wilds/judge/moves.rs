@@ -28,16 +28,26 @@ pub fn budget(mover: &Combatant, kind: Kind) -> i32 {
     }
 }
 
-impl PlanBuilder<'_> {
+impl<'a> PlanBuilder<'a> {
+    /// The map as this move finds it, with the options that are bought for it.
+    pub fn walker(&self, kind: Kind) -> Option<Walker<'a>> {
+        let (state, actor) = (self.check.state, self.actor());
+        Some(Walker::new(state, actor, Some(kind))?.eased(
+            state,
+            actor,
+            &self.act.circumstances(state),
+        ))
+    }
+
     pub fn movement(&mut self, action: &Action) -> Result<(), Refusal> {
-        let (kind, actor) = (action.kind(), self.actor());
+        let kind = action.kind();
         if let Action::PassThrough { target, to, .. } = action {
             return self.pass_through(target, *to);
         }
         if kind == Kind::DragGrappler {
             self.take_in_tow()?;
         }
-        let used = match Walker::new(self.check.state, actor, Some(kind)) {
+        let used = match self.walker(kind) {
             Some(walker) => {
                 let path = self.find_path(&walker, kind, action.way())?;
                 self.follow(&walker, kind, path)?
@@ -74,9 +84,9 @@ impl PlanBuilder<'_> {
     fn take_in_tow(&mut self) -> Result<(), Refusal> {
         let actor = self.actor();
         let holds = actor.conditions.iter().filter(|held| held.name == IMMOBILIZED).count();
-        let Some(grappler) =
-            actor.grapplers().next().filter(|id| holds == 1 && self.check.state.get(id).is_some())
-        else {
+        let Some(grappler) = actor.grapplers().next().filter(|id| {
+            holds == 1 && !actor.is_entangled_by(id) && self.check.state.get(id).is_some()
+        }) else {
             return Err(refusal!(
                 Code::REQUIREMENT_UNMET,
                 "{actor} must be held by exactly one grappler to drag it.",
@@ -191,9 +201,7 @@ impl PlanBuilder<'_> {
 
     fn pass_through(&mut self, target: &Id, to: Option<Hex>) -> Result<(), Refusal> {
         let (kind, actor, enemy) = (Kind::PassThrough, self.actor(), self.aim_at_enemy(target)?);
-        let Some((walker, middle)) =
-            Walker::new(self.check.state, actor, Some(kind)).zip(enemy.position)
-        else {
+        let Some((walker, middle)) = self.walker(kind).zip(enemy.position) else {
             self.state_move(kind, Way { to, path: None })?;
             return self.reach(enemy);
         };

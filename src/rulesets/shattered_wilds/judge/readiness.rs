@@ -3,12 +3,15 @@
 use crate::{
     engine::{
         judge::Occasion,
+        model::{Circumstances, Deed, Engaged},
         primitives::{Code, Cost, Name, Refusal, refusal},
     },
     rulesets::shattered_wilds::{
         Check,
-        catalog::{CONCENTRATING, Kind, Trait},
-        combatant::{AP, BLINDED, DEAD, DISTRACTED, DISTRAUGHT, IMMOBILIZED, PRONE, SILENCED},
+        catalog::{CONCENTRATING, Kind, Trait, terms::CONCENTRATE},
+        combatant::{
+            AP, BLINDED, DEAD, DISTRACTED, DISTRAUGHT, ENRAGED, IMMOBILIZED, PRONE, SILENCED,
+        },
         resolve::{Frame, Opening, What},
     },
 };
@@ -19,8 +22,13 @@ pub fn asking<'a>(check: &Check<'a>) -> Option<&'a Frame> {
 }
 
 /// Whether the occasion is the trigger of a prepared action.
-pub fn is_fired(check: &Check) -> bool {
+fn is_fired(check: &Check) -> bool {
     asking(check).and_then(Frame::opening) == Some(Opening::Prepared)
+}
+
+/// The AP that the occasion has paid for already, if it is one that owes the actor an action.
+pub fn prepaid(check: &Check) -> Option<i32> {
+    asking(check)?.owed_action(check.actor).map(|(_, ap)| ap)
 }
 
 /// All that can be said of a kind of action without looking at its fields.
@@ -28,15 +36,28 @@ pub fn ready(check: &Check, kind: Kind) -> Result<(), Refusal> {
     if !is_offered(check, kind) {
         return Err(check.not_triggered(kind.id()));
     }
-    if !matches!(kind, Kind::Release | Kind::AbandonPreparation) {
+    check.require(
+        check.actor.knows(check.state, kind) || check.asked.offering(kind.id()).next().is_some(),
+        || {
+            refusal!(
+                Code::REQUIREMENT_UNMET,
+                "{actor} has no feat that teaches {action}.",
+                actor = &check.actor.id,
+                action = &kind.name()
+            )
+        },
+    )?;
+    if !matches!(kind, Kind::Release | Kind::AbandonPreparation | Kind::LetGo) {
         check.own_turn()?;
     }
     if matches!(kind, Kind::EndTurn | Kind::BasicDefense) {
         return Ok(());
     }
     fit(check, &What::Rule(kind))?;
-    // Saying this early spares the search for a path or a weapon. A Stride may turn out to be free.
-    let free = is_fired(check) || kind == Kind::Stride && check.actor.game.banked > 0;
+    // Saying this early spares the search for a path or a weapon. A Stride or a spell may turn out to cost less.
+    let free = prepaid(check).is_some()
+        || kind == Kind::Cast
+        || kind == Kind::Stride && check.actor.game.banked > 0;
     if !free
         && kind.price(AP) > check.actor.value(AP)
         && !check.state.has_changed_costs(check.actor)
@@ -48,13 +69,17 @@ pub fn ready(check: &Check, kind: Kind) -> Result<(), Refusal> {
 
 fn is_offered(check: &Check, kind: Kind) -> bool {
     match (&check.occasion, asking(check).and_then(Frame::opening)) {
-        (_, Some(Opening::Prepared)) => {
-            check.actor.game.prepared.as_ref().is_some_and(|held| held.action == kind)
-        }
+        (
+            Occasion::Answer { frame, .. },
+            Some(Opening::Prepared | Opening::Command | Opening::SecondShot),
+        ) => frame.owed_action(check.actor).is_some_and(|(owed, _)| owed == kind),
         (_, Some(opening)) => opening.answers().contains(&kind),
         (Occasion::Answer { .. }, None) => false,
         (Occasion::Unprompted, None) => {
             !kind.is_answer() || check.forced && kind == Kind::OpportunityAttack
+        }
+        (Occasion::Granted, None) if kind == Kind::OpportunityAttack => {
+            check.asked.offering(kind.id()).next().is_some()
         }
         (Occasion::Granted, None) => {
             !kind.is_answer() && !matches!(kind, Kind::EndTurn | Kind::DecreaseInitiative)
@@ -81,36 +106,86 @@ pub fn fit(check: &Check, what: &What) -> Result<(), Refusal> {
     )?;
     let needs_legs =
         what.is_move() && !is(Kind::DragGrappler) || is(Kind::Dodge) || is(Kind::TakeCover);
-    let rules = [
-        (PRONE, what.is_move()),
-        (IMMOBILIZED, needs_legs),
-        (DISTRACTED, what.has(Trait::Concentrate)),
-        (DISTRAUGHT, what.has(Trait::Channel)),
-        (SILENCED, is(Kind::Demoralize)),
-        (BLINDED, is(Kind::Aim)),
-    ];
-    if let Some((condition, _)) =
-        rules.into_iter().find(|(condition, forbids)| *forbids && actor.has(condition))
-    {
-        let (code, condition) = (Code::CONDITION_FORBIDS, &Name::from(condition));
-        check.require(false, || {
-            refusal!(
-                code,
-                "{actor} cannot use {action} while {condition}.",
-                actor = &actor.id,
-                action = &what.name(),
-                condition = condition
-            )
-        })?;
+    let needs_voice =
+        is(Kind::Demoralize) || is(Kind::ExertAuthority) || is(Kind::InspiringPerformance);
+    bar(
+        check,
+        what,
+        &[
+            (PRONE, what.is_move()),
+            (IMMOBILIZED, needs_legs),
+            (SILENCED, needs_voice),
+            (BLINDED, is(Kind::Aim) && !actor.senses(None)),
+        ],
+    )?;
+    let concentrates = what.has(Trait::Concentrate)
+        && check.state.adjustment(
+            actor,
+            &Circumstances::acting(&Intent(what, check.engaged), None),
+            CONCENTRATE,
+        ) >= 0;
+    fit_mind(check, what, concentrates, what.has(Trait::Channel))
+}
+
+/// An action of which only the name and the options are known yet.
+struct Intent<'a>(&'a What, &'a [Engaged]);
+
+impl Deed for Intent<'_> {
+    fn is(&self, name: &str) -> bool {
+        self.0.name() == name
     }
-    let busy = || {
-        check
-            .frames
-            .iter()
-            .filter_map(|frame| frame.act())
-            .any(|act| act.actor == actor.id && act.holds_attention())
+
+    fn engaged(&self) -> &[Engaged] {
+        self.1
+    }
+}
+
+/// Refuses for the first condition that both `forbids` the action and is on the actor.
+pub fn bar(check: &Check, what: &What, rules: &[(&str, bool)]) -> Result<(), Refusal> {
+    let Some((condition, _)) =
+        rules.iter().find(|(condition, forbids)| *forbids && check.actor.has(condition))
+    else {
+        return Ok(());
     };
-    check.require(!what.has(Trait::Concentrate) || !(is_holding(check) || busy()), || {
+    check.require(false, || {
+        refusal!(
+            Code::CONDITION_FORBIDS,
+            "{actor} cannot use {action} while {condition}.",
+            actor = &check.actor.id,
+            action = &what.name(),
+            condition = &Name::from(*condition)
+        )
+    })
+}
+
+/// Requires that the actor can concentrate and channel, as far as the action needs.
+pub fn fit_mind(
+    check: &Check,
+    what: &What,
+    concentrates: bool,
+    channels: bool,
+) -> Result<(), Refusal> {
+    let actor = check.actor;
+    // A prepared action that Cognitive Resilience has kept can still go off.
+    let is_kept = is_fired(check) && !actor.has_lost_focus();
+    bar(
+        check,
+        what,
+        &[
+            (DISTRACTED, concentrates && !is_kept),
+            (DISTRAUGHT, channels),
+            (ENRAGED, concentrates && actor.is_enraged(check.state)),
+        ],
+    )?;
+    let is_busy = || {
+        actor.game.notes.held_spell.is_some()
+            || check
+                .frames
+                .iter()
+                .filter_map(|frame| frame.act())
+                .any(|act| act.actor == actor.id && act.holds_attention())
+    };
+    check.require(!concentrates || !(is_holding(check) || is_busy()), || {
         refusal!(
             CONCENTRATING,
             "{actor} is concentrating already, and cannot use {action}.",

@@ -1,15 +1,15 @@
 //! Judging the Support, Heroic and Meta actions.
 
-use super::{PlanBuilder, readiness::asking};
+use super::{PlanBuilder, answers::luck_cost, readiness::asking};
 use crate::{
     engine::primitives::{Code, Id, Name, Refusal, refusal},
     rulesets::shattered_wilds::{
         action::Action,
-        catalog::{Kind, NOT_IN_HAND},
-        combatant::{AP, BLINDED, FRIGHTENED, HEROISM, INCAPACITATED, PRONE},
+        catalog::{Against, Kind, NOT_IN_HAND, Test},
+        combatant::{AP, BLINDED, FRIGHTENED, INCAPACITATED, PRONE},
         fighter::{Preparation, PreparedTrigger},
-        resolve::{Detail, Frame},
-        sheet::{ItemTrait, MAX_ITEMS},
+        resolve::{Contest, Detail, Frame},
+        sheet::{ItemTrait, MAX_ITEMS, Stat},
     },
 };
 
@@ -20,7 +20,18 @@ impl PlanBuilder<'_> {
         let (check, actor) = (self.check, self.actor());
         match action {
             Action::GetUp {} => self.needs(PRONE),
-            Action::ShakeOffFear {} => self.needs(FRIGHTENED),
+            Action::ShakeOffFear {} => {
+                actor
+                    .game
+                    .notes
+                    .fear_dc
+                    .into_iter()
+                    .for_each(|dc| self.act.face_fear(check.state, actor, dc));
+                self.needs(FRIGHTENED)
+            }
+            Action::Calm { target: Some(target) } if *target != actor.id => {
+                self.calm_another(target)
+            }
             Action::HeroicRelentlessness {} => self.needs(INCAPACITATED),
             Action::Escape { target, .. } => self.escape(target.as_ref()),
             Action::Release { target } => self.release(target.as_ref()),
@@ -37,17 +48,17 @@ impl PlanBuilder<'_> {
             Action::AbandonPreparation {} => check.require(actor.game.prepared.is_some(), || {
                 refusal!(UNMET, "{actor} has no prepared action.", actor = &actor.id)
             }),
-            Action::WriteHistory { fact, heroism, .. } => {
+            Action::WriteHistory { fact, heroism, pay, .. } => {
                 let heroism = heroism.unwrap_or(1).max(1);
-                self.cost.add(HEROISM, i32::from(heroism) - 1);
-                self.act.detail = Detail::History { fact: fact.clone(), heroism };
+                self.cost = luck_cost(check, *pay, heroism)?;
+                self.act.detail = Detail::History { fact: fact.clone(), heroism, pay: *pay };
                 Ok(())
             }
             _ => Ok(()),
         }
     }
 
-    fn needs(&self, condition: &str) -> Result<(), Refusal> {
+    pub fn needs(&self, condition: &str) -> Result<(), Refusal> {
         self.check.require(self.actor().has(condition), || {
             refusal!(
                 UNMET,
@@ -64,11 +75,16 @@ impl PlanBuilder<'_> {
         let grappler = actor
             .grapplers()
             .find(|id| named.is_none_or(|named| named == *id) && state.get(id).is_some());
-        self.aim_at(
-            grappler
-                .ok_or_else(|| refusal!(UNMET, "{actor} is in no such hold.", actor = &actor.id))?,
-        )
-        .map(drop)
+        let holder = self
+            .aim_at(grappler.ok_or_else(|| {
+                refusal!(UNMET, "{actor} is in no such hold.", actor = &actor.id)
+            })?)?;
+        if let Some(vines) =
+            holder.game.notes.held_spell.as_ref().filter(|_| actor.is_entangled_by(&holder.id))
+        {
+            self.act.contest = Contest::of(Test::Active(Stat::Muscles, Against::Dc(vines.total)));
+        }
+        Ok(())
     }
 
     fn release(&mut self, named: Option<&Id>) -> Result<(), Refusal> {
@@ -239,9 +255,12 @@ impl PlanBuilder<'_> {
             );
             return Err(refusal.at("/action/action"));
         }
-        let (actor, class) = (self.actor(), self.actor().sheet.class);
-        let known = (action != Kind::SpellAttack || class.is_caster())
-            && (action != Kind::DivineAttack || class.is_divine());
+        let (actor, state) = (self.actor(), self.check.state);
+        let known = match action {
+            Kind::SpellAttack => actor.sheet.is_caster(),
+            Kind::DivineAttack => actor.is_divine(state),
+            _ => actor.knows(state, action),
+        };
         self.check.require(known, || {
             refusal!(
                 UNMET,

@@ -40,6 +40,16 @@ impl Cover {
         }
     }
 
+    /// So many grades better or worse, short of total cover either way.
+    pub fn shifted(self, grades: i32) -> Self {
+        let partial = [Self::None, Self::Lesser, Self::Standard, Self::Greater];
+        if self == Self::Total {
+            self
+        } else {
+            partial[(self as i32).saturating_add(grades).clamp(0, 3) as usize]
+        }
+    }
+
     /// The cover that `target` has from `attacker` when the action states none.
     pub fn between(state: &State, attacker: &Combatant, target: &Combatant) -> Self {
         Self::stated_or_traced(state, attacker, target, state.settings().cover_from_map)
@@ -80,6 +90,11 @@ impl Cover {
 
 pub fn is_walled(map: &Map, from: Hex, to: Hex) -> bool {
     from != to && Line { from, to }.terrain_cover(map) == Cover::Total
+}
+
+/// Whether the line between two hexes touches a third.
+pub fn is_in_the_way(from: Hex, to: Hex, hex: Hex) -> bool {
+    Line { from, to }.meets(hex) != Meeting::Misses
 }
 
 /// The line between the centers of two hexes.

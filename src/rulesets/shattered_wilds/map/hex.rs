@@ -97,3 +97,13 @@ pub fn dot(a: hexx::Hex, b: hexx::Hex) -> i64 {
     let pairs = a.to_cubic_array().into_iter().zip(b.to_cubic_array());
     pairs.map(|(a, b)| i64::from(a) * i64::from(b)).sum()
 }
+
+/// Whether each of these can be reached from the first, by steps among them.
+pub fn are_connected(hexes: &[Hex]) -> bool {
+    let (mut reached, mut left): (Vec<Hex>, Vec<Hex>) =
+        (hexes.iter().take(1).copied().collect(), hexes.iter().skip(1).copied().collect());
+    while let Some(from) = reached.pop() {
+        reached.extend(left.extract_if(.., |hex| hex.distance(from) <= 1));
+    }
+    left.is_empty()
+}

@@ -7,15 +7,14 @@ mod placing;
 mod search;
 mod steps;
 
-pub use cover::{COVER_CONDITIONS, Cover};
-pub use hex::Hex;
-pub use placing::{nearest_free, obstruction, place};
-pub use search::Search;
-pub use steps::{Obstruction, Walker};
-
 use std::collections::BTreeSet;
 
+pub use cover::{COVER_CONDITIONS, Cover, is_in_the_way, is_walled};
+pub use hex::{Hex, are_connected};
+pub use placing::{nearest_free, obstruction, place};
+pub use search::Search;
 use serde::{Deserialize, Deserializer, Serialize};
+pub use steps::{Obstruction, Walker};
 use strum::EnumString;
 use utoipa::ToSchema;
 
@@ -65,6 +64,9 @@ pub struct Terrain {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schema(minimum = 0, maximum = 1000)]
     pub dc: Option<u16>,
+    /// Whether plants grow there, which matters to Light Feet and Grasping Vines.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub vegetation: bool,
 }
 
 /// `difficult` ground and a low `obstacle` cost 2 to enter, `water` is entered by swimming, and a

@@ -1,9 +1,20 @@
 //! What one step costs a creature, what stops it, and whom it provokes.
 
-use super::{Ground, Map, hex::Hex};
+use super::{Ground, Map, Terrain, hex::Hex};
 use crate::{
-    engine::primitives::{Code, Id, Refusal, refusal},
-    rulesets::shattered_wilds::{Combatant, State, catalog::Kind, combatant::FRIGHTENED},
+    engine::{
+        model::Circumstances,
+        primitives::{Code, Id, Refusal, refusal},
+    },
+    rulesets::shattered_wilds::{
+        Combatant, ShatteredWilds, State,
+        catalog::{
+            Kind,
+            terms::{DIFFICULT_GROUND, OVERGROWN_GROUND},
+        },
+        combatant::FRIGHTENED,
+        fighter::Debris,
+    },
 };
 
 /// What a leg of swimming or climbing counts as, when planning a route for several actions.
@@ -73,6 +84,9 @@ pub struct Walker<'a> {
     fallen: Vec<Hex>,
     threats: Vec<Threat<'a>>,
     fear: Option<Hex>,
+    ignores_difficulty: bool,
+    ignores_vegetation: bool,
+    debris: &'a [Debris],
 }
 
 impl<'a> Walker<'a> {
@@ -97,14 +111,54 @@ impl<'a> Walker<'a> {
             Some(Kind::DragGrappler) => mover.is_held_by(&other.id),
             _ => false,
         };
-        let enemies = others
-            .filter(|other| other.is_enemy_of(mover) && other.is_conscious() && !exempt(other));
+        let enemies = others.filter(|other| {
+            other.is_enemy_of(mover)
+                && other.is_conscious()
+                && !exempt(other)
+                && !mover.game.notes.outstepped.contains(&other.id)
+        });
         let threats = enemies.filter_map(|enemy| {
             Some(Threat { id: &enemy.id, at: enemy.position?, reach: enemy.sheet.reach() })
         });
         let fear =
             mover.condition(FRIGHTENED).and_then(|fear| state.get(fear.source.as_ref()?)?.position);
-        Some(Self { map, start, gait, occupied, fallen, threats: threats.collect(), fear })
+        let ignores_difficulty = gait == Some(Kind::Stride) && mover.game.notes.favored_bank;
+        let walker = Self {
+            map,
+            start,
+            gait,
+            occupied,
+            fallen,
+            threats: threats.collect(),
+            fear,
+            ignores_difficulty,
+            ignores_vegetation: false,
+            debris: &state.game.debris,
+        };
+        Some(walker.eased(state, mover, &Circumstances::NONE))
+    }
+
+    /// With what passives take off the cost of the ground.
+    pub fn eased(
+        mut self,
+        state: &State,
+        mover: &Combatant,
+        now: &Circumstances<ShatteredWilds>,
+    ) -> Self {
+        self.ignores_difficulty |= state.adjustment(mover, now, DIFFICULT_GROUND) < 0;
+        self.ignores_vegetation |= state.adjustment(mover, now, OVERGROWN_GROUND) < 0;
+        self
+    }
+
+    pub fn ignoring_difficulty(self) -> Self {
+        Self { ignores_difficulty: true, ..self }
+    }
+
+    fn passes_easily(&self, hex: &Terrain) -> bool {
+        let is_growth =
+            || hex.vegetation && self.debris.iter().all(|debris| debris.at != hex.hex());
+        hex.terrain == Ground::Difficult
+            && (self.ignores_difficulty || self.ignores_vegetation && is_growth())
     }
 
     /// The movement that a step uses, whether or not a creature stands in the way.
@@ -124,6 +178,7 @@ impl<'a> Walker<'a> {
             Some(gait) if wet && gait != Kind::Swim => Err(Obstruction::Water),
             Some(gait) if steep && gait != Kind::Climb => Err(Obstruction::Ledge),
             Some(Kind::SideStep | Kind::Climb | Kind::DragGrappler) => Ok(1),
+            _ if self.passes_easily(&entered) => Ok(1),
             _ => Ok(entered.cost()),
         }
     }

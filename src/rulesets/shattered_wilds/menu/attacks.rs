@@ -19,9 +19,11 @@ pub fn propose(check: &Check, kind: Kind, menu: &mut Menu) {
     };
     match kind {
         Kind::Strike | Kind::Feint => {
-            // Fists and shields are listed only for want of a melee weapon, which reaches as far.
-            let armed =
-                sheet.arms().any(|arms| matches!(arms.mode, Mode::LightMelee | Mode::HeavyMelee));
+            // Fists and shields are listed only for want of a melee weapon, which reaches as far, or if they may cost less.
+            let armed = !check.state.has_changed_costs(check.actor)
+                && sheet
+                    .arms()
+                    .any(|arms| matches!(arms.mode, Mode::LightMelee | Mode::HeavyMelee));
             for arms in
                 sheet.arms().filter(|arms| !armed || arms.mode != Mode::Unarmed || arms.range > 1)
             {
@@ -33,11 +35,10 @@ pub fn propose(check: &Check, kind: Kind, menu: &mut Menu) {
                 on_each(&|target| Action::charge(target, attack));
             }
         }
-        Kind::SpellAttack if sheet.class.is_caster() => {
+        Kind::SpellAttack if sheet.is_caster() => {
             let usable = || {
                 sheet
-                    .class
-                    .components()
+                    .component_kinds()
                     .iter()
                     .copied()
                     .filter(|kind| check.actor.usable_component(*kind).is_some())

@@ -1,8 +1,12 @@
 //! The actions that are proposed on each occasion. The judge decides which of them are options.
 
 mod attacks;
+mod feats;
 mod hands;
+mod magic;
 mod moves;
+
+pub use magic::Mark;
 
 use super::{
     Check, Combatant, Menu,
@@ -20,18 +24,32 @@ const LOWER_INITIATIVES: i32 = 30;
 
 pub fn menu(check: &Check, menu: &mut Menu) {
     let Occasion::Answer { frame, .. } = check.occasion else {
-        return Kind::all()
-            .filter(|kind| !kind.is_answer())
+        Kind::all()
+            .filter(|kind| !kind.is_answer() && is_worth_listing(check, *kind))
             .for_each(|kind| propose(check, kind, menu));
+        if let Some(frame) = check.asked.frame.filter(|_| menu.wants(Kind::OpportunityAttack.id()))
+        {
+            propose_answer(check, frame, Kind::OpportunityAttack, menu);
+        }
+        return;
     };
-    match frame.opening() {
-        Some(Opening::Prepared) => {
-            check.actor.game.prepared.iter().for_each(|held| propose(check, held.action, menu))
+    if let Some((kind, _)) = frame.owed_action(check.actor) {
+        return propose(check, kind, menu);
+    }
+    let answers = frame.opening().into_iter().flat_map(Opening::answers);
+    answers
+        .filter(|kind| is_worth_listing(check, **kind))
+        .for_each(|kind| propose_answer(check, frame, *kind, menu));
+}
+
+/// What belongs to a feat that the actor lacks is not even shown as unavailable.
+fn is_worth_listing(check: &Check, kind: Kind) -> bool {
+    match kind {
+        Kind::LetGo => check.actor.game.notes.held_spell.is_some(),
+        Kind::ClearDebris => !check.state.game.debris.is_empty(),
+        _ => {
+            check.actor.knows(check.state, kind) || check.asked.offering(kind.id()).next().is_some()
         }
-        Some(opening) => {
-            opening.answers().iter().for_each(|kind| propose_answer(check, frame, *kind, menu))
-        }
-        None => {}
     }
 }
 
@@ -52,8 +70,8 @@ fn propose(check: &Check, kind: Kind, menu: &mut Menu) {
     if !menu.wants(kind.id()) {
         return;
     }
-    // Where the whole kind is ruled out, one form of it is enough to give the reason.
-    if ready(check, kind).is_err() {
+    // Where the whole kind is ruled out, one form of it is enough to give the reason. An option may yet allow an Aim.
+    if ready(check, kind).is_err() && !(kind == Kind::Aim && check.own_turn().is_ok()) {
         return menu.add(Action::plain(kind, &actor.id));
     }
     match kind {
@@ -84,14 +102,18 @@ fn propose(check: &Check, kind: Kind, menu: &mut Menu) {
                 (1..=LOWER_INITIATIVES).map(|drop| now.saturating_sub(drop).max(-1_000_000));
             menu.vary("value", values.map(|value| Action::DecreaseInitiative { value }));
         }
-        Kind::PrepareAction => propose_preparing(menu),
+        Kind::PrepareAction => propose_preparing(check, menu),
+        Kind::Cast => magic::propose_spells(check, menu),
+        Kind::Channel => magic::propose_channelling(check, menu),
+        Kind::Calm | Kind::WriteHistory => feats::propose(check, kind, menu),
+        _ if kind.came_with_feats() => feats::propose(check, kind, menu),
         _ if kind.row().group == Group::Movement => moves::propose(check, kind, menu),
         _ if kind.row().group == Group::Attack => attacks::propose(check, kind, menu),
         _ => menu.add(Action::plain(kind, &actor.id)),
     }
 }
 
-fn propose_preparing(menu: &mut Menu) {
+fn propose_preparing(check: &Check, menu: &mut Menu) {
     let described = PreparedTrigger::Described { description: "When the GM says so".into() };
     for trigger in [
         PreparedTrigger::Approach { who: None, within: 1 },
@@ -99,7 +121,7 @@ fn propose_preparing(menu: &mut Menu) {
         described,
     ] {
         let (attacks, rest): (Vec<_>, Vec<_>) = Kind::all()
-            .filter(|kind| kind.can_be_prepared())
+            .filter(|kind| kind.can_be_prepared() && check.actor.knows(check.state, *kind))
             .partition(|kind| kind.row().group == Group::Attack);
         let prepare =
             |action| Action::PrepareAction { action, trigger: trigger.clone(), situation: None };
@@ -116,6 +138,9 @@ fn propose_answer(check: &Check, frame: &Frame, kind: Kind, menu: &mut Menu) {
             for attack in Kind::MELEE {
                 menu.add(Action::opportunity_attack(target.clone(), attack));
             }
+        }
+        Kind::LuckDie | Kind::KarmicResistance | Kind::Leverage | Kind::DistributedShifts => {
+            feats::propose_answer(check, act, kind, menu)
         }
         Kind::ExtraDie => {
             let stat = act.and_then(|act| act.contest.as_ref()).map(|contest| contest.stat);

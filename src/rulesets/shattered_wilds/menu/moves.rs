@@ -6,14 +6,14 @@ use crate::{
         self,
         judge::Variant,
         primitives::{Cost, Id},
+        rules::Passive,
     },
     rulesets::shattered_wilds::{
         Check, Menu,
         action::{Action, Situation},
-        catalog::Kind,
+        catalog::{Kind, terms::DIFFICULT_GROUND},
         combatant::AP,
-        fighter::Preparation,
-        judge::{budget, is_fired},
+        judge::{budget, prepaid},
         map::{Hex, Search, Walker},
     },
 };
@@ -24,14 +24,23 @@ const MOST_CHOICES: usize = 2000;
 pub fn propose(check: &Check, kind: Kind, menu: &mut Menu) {
     match Walker::new(check.state, check.actor, Some(kind)) {
         _ if kind == Kind::PassThrough => pass_through(check, menu),
-        Some(walker) => on_map(check, kind, &walker, menu),
+        Some(walker) => {
+            let usual = on_map(check, kind, &walker, &[], menu);
+            // An option that eases the ground has the hexes that only it reaches as its choices.
+            let eases = |rule: &Passive| rule.optional && rule.adds.contains_key(DIFFICULT_GROUND);
+            if !menu.is_brief() && !usual.is_empty() && check.state.passives(check.actor).any(eases)
+            {
+                on_map(check, kind, &walker.ignoring_difficulty(), &usual, menu);
+            }
+        }
         None => stated(check, kind, menu),
     }
 }
 
-fn on_map(check: &Check, kind: Kind, walker: &Walker, menu: &mut Menu) {
-    let (actor, fired) = (check.actor, is_fired(check));
-    let purse = if fired { Preparation::prepaid(kind) } else { actor.value(AP) };
+/// Proposes the hexes in reach that are not `listed`, and returns them, sorted.
+fn on_map(check: &Check, kind: Kind, walker: &Walker, listed: &[Hex], menu: &mut Menu) -> Vec<Hex> {
+    let (actor, prepaid) = (check.actor, prepaid(check));
+    let purse = prepaid.unwrap_or(actor.value(AP));
     let price = |used: i32| match kind {
         Kind::Stride if used <= actor.game.banked.into() => 0,
         Kind::DragGrappler => used,
@@ -39,8 +48,12 @@ fn on_map(check: &Check, kind: Kind, walker: &Walker, menu: &mut Menu) {
     };
     let mut search = Search::new(walker, budget(actor, kind), check.effort);
     let most = if menu.is_brief() { 1 } else { MOST_CHOICES };
-    let mut reached: Vec<_> =
-        search.by_ref().take_while(|(_, used)| price(*used) <= purse).take(most).collect();
+    let mut reached: Vec<_> = search
+        .by_ref()
+        .take_while(|(_, used)| price(*used) <= purse)
+        .take(most)
+        .filter(|(hex, _)| listed.binary_search(hex).is_err())
+        .collect();
     // The option itself is the move that closes in on the nearest enemy.
     if let Some(foe) = nearest(check, true).first().and_then(|enemy| enemy.position) {
         let closest = reached
@@ -54,20 +67,26 @@ fn on_map(check: &Check, kind: Kind, walker: &Walker, menu: &mut Menu) {
             .for_each(|ahead| ahead.rotate_right(1));
     }
     if reached.is_empty() {
-        return menu.vary(
-            "to",
-            walker.start.neighbors().map(|hex| Action::moving(kind, Some(hex), None, None)),
-        );
+        if listed.is_empty() {
+            menu.vary(
+                "to",
+                walker.start.neighbors().map(|hex| Action::moving(kind, Some(hex), None, None)),
+            );
+        }
+        return Vec::new();
     }
+    let mut hexes: Vec<_> = reached.iter().map(|(hex, _)| *hex).collect();
+    hexes.sort_unstable();
     check.effort.spend(reached.iter().map(|(_, used)| *used as usize * walker.effort() / 6).sum());
     let variant = |(hex, used): (Hex, i32)| Variant {
         action: engine::model::Action::plain(Action::moving(kind, Some(hex), None, None)),
-        cost: Cost::of(AP, if fired { 0 } else { price(used) }),
+        cost: Cost::of(AP, if prepaid.is_some() { 0 } else { price(used) }),
         movement: Some(used),
         caught: None,
         provokes: walker.provoked_along(&search.path_to(hex)),
     };
     menu.vouch("to", reached.into_iter().map(variant).collect());
+    hexes
 }
 
 fn stated(check: &Check, kind: Kind, menu: &mut Menu) {

@@ -52,7 +52,7 @@ pub fn advance(check: &Check) -> Option<Action> {
 fn standoff(check: &Check) -> Option<i32> {
     let (actor, sheet) = (check.actor, &check.actor.sheet);
     let shots = sheet.arms().filter(|arms| arms.mode == Mode::Ranged).map(|arms| arms.range.into());
-    let spells = (sheet.class.is_caster() && actor.value(FP) > 1).then(|| sheet.influence_range());
+    let spells = (sheet.is_caster() && actor.value(FP) > 1).then(|| sheet.influence_range());
     shots.chain(spells).chain([check.farthest_harm()]).max().filter(|range| *range > sheet.reach())
 }
 

@@ -7,6 +7,7 @@ use crate::{
         catalog::{Against, Kind, Test},
         judge::house_test,
         resolve::USUAL_DC,
+        sheet::PRIMARY,
     },
 };
 /// What two twelve-sided dice come to on average, crits included.
@@ -17,6 +18,9 @@ pub fn chance(roller: &Combatant, check: &HouseCheck, target: Option<&Combatant>
     let (own, against) = match house_test(check) {
         Ok(Test::Weapon(against)) => {
             (sheet.arms().map(|arms| sheet.attack(&arms)).max().unwrap_or(0), against)
+        }
+        Ok(Test::Active(_, against)) if check.roll.iter().any(|name| name == PRIMARY) => {
+            (sheet.modifier(sheet.primary()), against)
         }
         Ok(Test::Active(stat, against)) => (sheet.modifier(stat), against),
         _ => return 0.5,

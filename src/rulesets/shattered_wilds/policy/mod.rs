@@ -2,7 +2,11 @@
 
 mod advance;
 pub mod estimates;
+mod feats;
+mod magic;
 mod turn;
+
+pub use feats::appraise;
 
 use super::{
     Check,
@@ -56,8 +60,10 @@ pub fn policy(check: &Check) -> Option<Action> {
                 .is_some_and(|other| other.is_enemy_of(actor))
         }),
         Opening::AddedDice => plain(check, Kind::UseInspiration)
-            .or_else(|| plain(check, Kind::LuckDie).filter(|_| actor.value(HEROISM) > 2)),
+            .or_else(|| plain(check, Kind::LuckDie).filter(|_| actor.value(HEROISM) > 2))
+            .or_else(|| feats::from_a_spare_purse(check, Kind::LuckDie)),
         Opening::Karma => plain(check, Kind::KarmicResistance)
+            .or_else(|| feats::from_a_spare_purse(check, Kind::KarmicResistance))
             .filter(|_| frame.act().is_some_and(|act| karma_pays(check, act))),
         Opening::Harm => {
             let Frame::Harm(harm) = frame else { return None };
@@ -65,6 +71,12 @@ pub fn policy(check: &Check) -> Option<Action> {
                 .filter(|_| has_odd_point(ap) || harm.amount >= actor.value(VP))
         }
         Opening::Flank => None,
+        opening @ (Opening::CoverUp
+        | Opening::Performance
+        | Opening::Shifts
+        | Opening::Lapse
+        | Opening::Command
+        | Opening::SecondShot) => feats::answer(check, frame, opening),
     }
 }
 

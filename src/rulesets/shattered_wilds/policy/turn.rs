@@ -2,15 +2,15 @@
 
 use super::{
     advance::{advance, keep_back},
-    has_odd_point, plain,
+    feats, has_odd_point, magic, plain,
 };
 use crate::{
     engine::primitives::Effort,
     rulesets::shattered_wilds::{
         Check, Combatant,
-        action::{Action, Spell, Wield},
+        action::{Action, Wield},
         catalog::Kind,
-        combatant::{AP, FP, IMMOBILIZED, OFF_GUARD, PRONE, SP, VP, pool_of},
+        combatant::{AP, FP, IMMOBILIZED, OFF_GUARD, PRONE, VP},
         judge::best_arms,
         map::Cover,
         sheet::{Arms, Item, Mode},
@@ -36,12 +36,20 @@ pub fn choose(check: &Check) -> Option<Action> {
         return None;
     }
     let chance = best_chance(check);
-    rearm(check)
-        .or_else(|| cast(check, chance.as_ref()))
+    magic::heal(check)
+        .or_else(|| rearm(check))
+        .or_else(|| magic::cast(check, chance.as_ref().map(|chance| chance.modifier)))
         .or_else(|| attack(check, chance.as_ref()?))
         .or_else(|| get_free(check))
         .or_else(|| keep_back(check))
+        .or_else(|| feats::command(check))
         .or_else(|| if chance.is_none() { advance(check) } else { None })
+}
+
+/// A Strike on whoever is the best target from here.
+pub fn strike(check: &Check) -> Option<Action> {
+    let Chance { enemy, .. } = best_chance(check)?;
+    check.if_allowed(Action::plain(Kind::Strike, &enemy.id))
 }
 
 pub fn enemies<'a>(check: &Check<'a>) -> impl Iterator<Item = &'a Combatant> {
@@ -96,9 +104,11 @@ fn attack(check: &Check, chance: &Chance) -> Option<Action> {
         return strike();
     }
     let lesser = match arms.mode {
+        Mode::Ranged if let Some(action) = feats::ready_a_shot(check, enemy, arms) => Some(action),
         Mode::Ranged => check
             .if_allowed(Action::plain(Kind::Feint, &enemy.id).with(arms))
             .filter(|_| check.actor.value(AP) == 1),
+        _ if let Some(bash) = feats::quick_bash(check, enemy) => Some(bash),
         _ => check.if_allowed(Action::plain(
             if enemy.has(OFF_GUARD) { Kind::Trip } else { Kind::Stun },
             &enemy.id,
@@ -107,44 +117,12 @@ fn attack(check: &Check, chance: &Chance) -> Option<Action> {
     lesser.or_else(strike)
 }
 
-/// A spell or a divine attack, where that beats the weapon and leaves a point to stand on.
-fn cast(check: &Check, chance: Option<&Chance>) -> Option<Action> {
-    let (actor, sheet) = (check.actor, &check.actor.sheet);
-    let (caster, power) = (sheet.class.is_caster(), sheet.modifier(sheet.class.primary()));
-    let able =
-        if caster { actor.value(FP) > 1 } else { sheet.class.is_divine() && actor.value(SP) > 1 };
-    if !able || chance.is_some_and(|chance| chance.modifier >= power) {
-        return None;
-    }
-    let in_range = enemies(check).filter(|enemy| {
-        actor.hexes_to(enemy).is_none_or(|hexes| hexes <= 2 * sheet.influence_range())
-            && !Cover::is_walled_off(check, enemy)
-    });
-    let spells = if caster { &Spell::ALL[..] } else { &[Spell::ErodeWill] };
-    let choices = in_range.flat_map(|enemy| spells.iter().map(move |spell| (enemy, *spell)));
-    let mut choices: Vec<_> = choices.collect();
-    choices.sort_by_cached_key(|(enemy, spell)| {
-        let handicap =
-            3 * i32::from(*spell == Spell::RockSmash) + actor.hexes_to(enemy).unwrap_or(0) / 2;
-        2 * enemy.value(pool_of(spell.realm()))
-            + enemy.sheet.defense(Kind::BasicDefense, spell.realm())
-            + handicap
-    });
-    choices.into_iter().find_map(|(enemy, spell)| {
-        check.if_allowed(if caster {
-            Action::spell(&enemy.id, spell, None)
-        } else {
-            Action::plain(Kind::DivineAttack, &enemy.id)
-        })
-    })
-}
-
 /// Loads, draws or picks up a weapon, if none in hand is ready.
 fn rearm(check: &Check) -> Option<Action> {
     let (actor, sheet) = (check.actor, &check.actor.sheet);
     let is_weapon = |item: &&Item| !item.attacks.is_empty();
     if sheet.equipped().filter(is_weapon).any(|weapon| !weapon.empty)
-        || sheet.class.is_caster() && actor.value(FP) > 1
+        || sheet.is_caster() && actor.value(FP) > 1
     {
         return None;
     }
@@ -155,7 +133,13 @@ fn rearm(check: &Check) -> Option<Action> {
         .iter()
         .filter(|lying| lying.is_near(actor))
         .map(|lying| &lying.item);
-    plain(check, Kind::Reload)
+    check
+        .actor
+        .knows(check.state, Kind::QuickDraw)
+        .then(|| plain(check, Kind::QuickDraw))
+        .flatten()
+        .filter(|_| actor.value(FP) > 2)
+        .or_else(|| plain(check, Kind::Reload))
         .or_else(|| {
             check.if_allowed(Action::draw(
                 actor,

@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Frame, contest::Contest, stages::Stage, travel::Route, windows::Opening};
+use super::{
+    Frame, contest::Contest, echoes::Echo, magic::Casting, stages::Stage, travel::Route,
+    windows::Opening,
+};
 use crate::{
     engine::{
         model::{Circumstances, Engaged, HouseAction},
@@ -10,11 +13,15 @@ use crate::{
     },
     rulesets::shattered_wilds::{
         ShatteredWilds, State,
-        action::Situation,
-        catalog::{Group, Kind, Trait},
+        action::{Purse, Situation},
+        catalog::{
+            Group, Kind, Trait,
+            terms::{CONCENTRATE, SWEEP},
+        },
         combatant::VP,
         fighter::Preparation,
-        sheet::{Arms, ComponentKind},
+        map::Hex,
+        sheet::{Arms, ComponentKind, Stat},
     },
 };
 
@@ -47,6 +54,36 @@ pub struct Act {
     pub via: Option<Kind>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub engaged: Vec<Engaged>,
+    /// What its weapon, its spell and passives have marked it with. A trait's name gives it that trait.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub marks: Vec<Name>,
+    /// A passive has taken Concentrate from it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_relaxed: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub costs_ap: bool,
+    /// It is a command obeyed or a second shot, and so neither a part of a turn nor a reaction.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_extra: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub casting: Option<Box<Casting>>,
+    /// The SP paid for items, which Effortless Attuning may give back.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub imbued_sp: Option<i32>,
+    /// The answers that feats have given to it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub boosts_taken: Vec<Kind>,
+    /// What those have added to the damage of the present target.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub added_damage: Option<i32>,
+    /// Who has stepped into the way of its shot.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub guard: Option<Id>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub echo: Option<Echo>,
+    /// Its echoes, which come once the present target is settled.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sequels: Vec<Act>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,8 +112,15 @@ pub enum Detail {
     History {
         fact: Label,
         heroism: u8,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pay: Option<Purse>,
     },
     Initiative(i32),
+    Plea(Label),
+    /// The skill that a blessing names.
+    Skill(Stat),
+    Command(Kind),
+    Debris(Hex),
 }
 
 impl What {
@@ -127,6 +171,17 @@ impl Act {
             detail: Detail::Nothing,
             via: None,
             engaged: Vec::new(),
+            marks: Vec::new(),
+            is_relaxed: false,
+            costs_ap: false,
+            is_extra: false,
+            casting: None,
+            imbued_sp: None,
+            boosts_taken: Vec::new(),
+            added_damage: None,
+            guard: None,
+            echo: None,
+            sequels: Vec::new(),
         }
     }
 
@@ -140,6 +195,32 @@ impl Act {
 
     pub fn is(&self, kind: Kind) -> bool {
         self.kind() == Some(kind)
+    }
+
+    pub fn has_mark(&self, mark: &str) -> bool {
+        self.marks.iter().any(|own| own == mark)
+    }
+
+    pub fn mark_if(&mut self, holds: bool, mark: &str) {
+        if holds {
+            self.marks.push(mark.into());
+        }
+    }
+
+    pub fn concentrates(&self) -> bool {
+        self.what.has(Trait::Concentrate) && !self.is_relaxed || self.has_mark(CONCENTRATE)
+    }
+
+    pub fn is_spell(&self) -> bool {
+        self.is(Kind::SpellAttack) || self.casting.is_some()
+    }
+
+    pub fn is_sweep(&self) -> bool {
+        matches!(&self.what, What::House(deed) if deed.has_trait(SWEEP))
+    }
+
+    pub fn is_strike(&self) -> bool {
+        self.is(Kind::Strike) || self.is(Kind::FocusedStrike) || self.is_sweep()
     }
 
     pub fn target(&self) -> Option<&Id> {
@@ -174,12 +255,13 @@ impl Act {
 
     /// Whether its actor is concentrating on it.
     pub fn holds_attention(&self) -> bool {
-        self.what.has(Trait::Concentrate) && self.stage <= Stage::Effect
+        self.stage <= Stage::Effect && self.concentrates()
     }
 
     /// Whether its cost may have emptied this pool.
     pub fn draws_on(&self, pool: &str) -> bool {
         match &self.what {
+            _ if pool != VP && !(self.engaged.is_empty() && self.marks.is_empty()) => true,
             What::Rule(Kind::Run) => pool == VP,
             What::Rule(kind) => kind.price(pool) > 0,
             What::House(deed) => deed.cost.get(pool) > 0,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{act::Act, roller::Roller};
+use super::{act::Act, echoes::Echo, feats::split_concealment, roller::Roller};
 use crate::{
     engine::{
         model::{Input, Verdict},
@@ -12,7 +12,6 @@ use crate::{
         Cx,
         action::{Situation, Spend},
         catalog::{Against, FAILURE, Kind, SUCCESS, Test},
-        combatant::CONCEALED,
         dice::{self, ATTACK, CHECK, DEFENSE, RESISTANCE, Score},
         sheet::Stat,
     },
@@ -142,14 +141,20 @@ impl Act {
             Some(Kind::Sneak) => {
                 cx.state().in_order(|other| actor.is_concealed_from(other) && other.is_conscious())
             }
+            Some(Kind::BlindSense) => cx.state().in_order(|other| {
+                other.is_concealed_from(actor) && !other.profile.hidden && actor.senses(Some(other))
+            }),
             _ => self.targets.clone(),
         };
-        // Concealment from everyone is split up, so that each observer can pierce its own.
-        let general =
-            actor.conditions.iter().find(|held| held.name == CONCEALED && held.source.is_none());
-        if let Some(general) = general.filter(|_| self.is(Kind::Sneak)).cloned() {
-            cx.end_conditions(&self.actor, "replaced", |held| *held == general);
-            ids.iter().for_each(|id| cx.add_condition(&self.actor, general.clone().from(id)));
+        // An ally is a willing target of a spell that is aimed at it.
+        let is_willing = |id: &Id| {
+            self.casting.is_some()
+                && !self.is_area()
+                && cx.get(id).is_some_and(|target| !target.is_enemy_of(actor))
+        };
+        let is_willing = ids.first().is_some_and(is_willing);
+        if self.is(Kind::Sneak) {
+            split_concealment(cx, &self.actor, &ids);
         }
         let sheltered = self
             .target()
@@ -165,10 +170,11 @@ impl Act {
             .map(|term| Term { amount: -term.amount, ..term })
             .collect();
         if let Some(contest) = &mut self.contest {
-            let resists = matches!(
-                contest.against,
-                Some(Against::Realm(_) | Against::Skill(_) | Against::Grip)
-            );
+            let resists = !is_willing
+                && matches!(
+                    contest.against,
+                    Some(Against::Realm(_) | Against::Skill(_) | Against::Grip)
+                );
             contest.rivals = ids
                 .into_iter()
                 .map(|id| Rival {
@@ -198,6 +204,7 @@ impl Act {
 
     pub fn read_dice(&mut self, input: &Input, cx: &mut Cx) {
         let Input::Rolled(throws) = input else { return };
+        let is_new_roll = self.contest.as_ref().is_some_and(|contest| contest.score.is_none());
         for thrown in throws {
             let Some((roller, contest)) = cx.get(&thrown.request.by).zip(self.contest.as_ref())
             else {
@@ -220,6 +227,7 @@ impl Act {
                 rival.total = score.map(|score| score.total);
             }
         }
+        self.after_swing(is_new_roll, cx);
     }
 
     /// Those who resisted and lost.
@@ -270,6 +278,7 @@ impl Act {
         score
             .beats(target.saturating_add(shelter), contest.against.is_some())
             .filter(|shifts| *shifts > 0 || !self.is(Kind::Disarm))
+            .map(|shifts| if matches!(self.echo, Some(Echo::Points(_))) { 0 } else { shifts })
     }
 
     /// How it went against its first rival. A Sneak moves whoever spots it.
@@ -285,7 +294,7 @@ impl Act {
     pub fn log_verdicts(&self, cx: &mut Cx) {
         let contest = self.contest.as_ref();
         let total = contest.and_then(|contest| contest.score).map(|score| score.total);
-        if total.is_none() && self.kind().is_some() {
+        if total.is_none() && self.kind().is_some() || self.is(Kind::Channel) {
             return;
         }
         let source = if self.realm().is_some() { DEFENSE } else { RESISTANCE };

@@ -3,10 +3,14 @@
 use super::{
     Frame,
     act::{Act, Detail, What},
+    concentration::let_go,
+    echoes::Echo,
     fallout::{fall_if_empty, revive, settle_all},
+    feats::{find, wane},
     gear,
     harm::Harm,
     initiative::lower_initiative,
+    magic::clear_debris,
     prepared::lose_preparation,
     travel::{bank, push},
 };
@@ -18,10 +22,10 @@ use crate::{
     },
     rulesets::shattered_wilds::{
         Cx, Next, State,
-        catalog::Kind,
+        catalog::{GRASPING_VINES, Kind},
         combatant::{
-            AIMING, CONCEALED, DISTRACTED, DISTRAUGHT, FP, FRIGHTENED, IMMOBILIZED, INSPIRED,
-            OFF_GUARD, PRONE, SP, VITALS, VP, pool_of,
+            AIMING, CONCEALED, DISTRACTED, DISTRAUGHT, EXHAUSTION, FP, FRIGHTENED, IMMOBILIZED,
+            INSPIRED, OFF_GUARD, PRONE, SP, VITALS, VP, pool_of,
         },
         event::Event,
     },
@@ -31,9 +35,10 @@ impl Act {
     /// The pool that a hit harms, and by how much before any passive.
     fn damage(&self) -> Option<(&'static str, i32)> {
         let (pool, base) = match self.kind()? {
-            Kind::Strike | Kind::FocusedStrike | Kind::SpellAttack | Kind::DivineAttack => {
-                (pool_of(self.realm()?), 1)
+            Kind::Strike | Kind::FocusedStrike => {
+                (VP, if let Some(Echo::Points(points)) = self.echo { points } else { 1 })
             }
+            Kind::SpellAttack | Kind::DivineAttack => (pool_of(self.realm()?), 1),
             Kind::Stun | Kind::Trip => (VP, 0),
             Kind::Feint => (FP, 0),
             Kind::Demoralize => (SP, 0),
@@ -44,11 +49,13 @@ impl Act {
 
     fn extra_damage(&self, state: &State) -> i32 {
         let now = Circumstances::acting(self, self.target().and_then(|id| state.get(id)));
-        state.get(&self.actor).map_or(0, |actor| state.adjustment(actor, &now, DAMAGE))
+        let actor = state.get(&self.actor).filter(|_| !matches!(self.echo, Some(Echo::Points(_))));
+        actor
+            .map_or(0, |actor| state.adjustment(actor, &now, DAMAGE))
+            .saturating_add(self.added_damage.unwrap_or(0))
     }
 
     pub fn settle(&self, cx: &mut Cx) -> Option<Next> {
-        self.log_verdicts(cx);
         let (pool, amount) = self.damage()?;
         let amount = Some(amount.saturating_add(self.extra_damage(cx.state())))
             .filter(|amount| *amount > 0)?;
@@ -77,17 +84,19 @@ impl Act {
             self.finish_attack(cx);
         }
         if self.kind().is_some() {
-            return self.history_question().map(Next::Rule);
+            return self.history_question().or_else(|| self.plea_question()).map(Next::Rule);
         }
         let (outcome, shifts, extra) =
             (self.outcome(), self.shifts().unwrap_or(0), self.extra_damage(cx.state()));
         let What::House(deed) = &mut self.what else { return None };
-        Some(Next::Effects(deed.take_effects(outcome, shifts, extra)))
+        let mut effects = deed.take_effects(outcome, shifts, extra);
+        self.casting.iter().for_each(|casting| casting.shape(&mut effects, cx));
+        Some(Next::Effects(effects))
     }
 
     /// What making an attack costs its maker, however many it falls on.
     pub fn finish_attack(&self, cx: &mut Cx) {
-        if self.is_attack() {
+        if self.is_attack() && self.echo.is_none() {
             settle_all(cx);
             gear::expend(self, cx);
             cx.end_condition(&self.actor, CONCEALED, "attacked");
@@ -101,13 +110,17 @@ impl Act {
             Kind::CatchBreath => self.recover(OFF_GUARD, VP, cx),
             Kind::Focus => self.recover(DISTRACTED, FP, cx),
             Kind::Calm => self.recover(DISTRAUGHT, SP, cx),
-            Kind::Hide | Kind::Sneak | Kind::Inspire => self.affect_each(kind, cx),
+            Kind::Hide | Kind::Sneak | Kind::Inspire | Kind::BlindSense => {
+                self.affect_each(kind, cx)
+            }
             Kind::Run => {
                 let ran = self.route.as_ref().is_some_and(|route| route.entered > 0);
                 if ran && (self.contest.is_none() || self.shifts().is_none()) {
                     cx.adjust(actor, VP, -1, kind.id());
                 }
             }
+            Kind::LetGo => let_go(cx, actor, "let_go"),
+            Kind::TribalEndurance => wane(cx, actor, EXHAUSTION),
             Kind::GetUp => cx.end_condition(actor, PRONE, kind.id()),
             Kind::AbandonPreparation => lose_preparation(cx, actor, "abandoned"),
             Kind::Release => {
@@ -126,6 +139,7 @@ impl Act {
                 gear::set_empty(cx, &self.actor, item, false)
             }
             Detail::Hands { hold, pick_up } => gear::rearrange(cx, &self.actor, hold, pick_up),
+            Detail::Debris(at) => drop(clear_debris(cx, &self.actor, *at)),
             Detail::Initiative(value) => lower_initiative(cx, &self.actor, *value),
             Detail::Prepare(held)
                 if held.trigger.who().is_some_and(|who| cx.get(who).is_none()) =>
@@ -186,9 +200,9 @@ impl Act {
     }
 
     fn recover(&self, condition: &str, pool: &str, cx: &mut Cx) {
-        let cause = self.what.name();
-        cx.adjust(&self.actor, pool, self.shifts().is_some().into(), &cause);
-        cx.end_condition(&self.actor, condition, &cause);
+        let (cause, patient) = (self.what.name(), self.target().unwrap_or(&self.actor));
+        cx.adjust(patient, pool, self.shifts().is_some().into(), &cause);
+        cx.end_condition(patient, condition, &cause);
     }
 
     fn affect_each(&self, kind: Kind, cx: &mut Cx) {
@@ -202,6 +216,7 @@ impl Act {
                         held.is_from(CONCEALED, &rival.id)
                     });
                 }
+                (Kind::BlindSense, Some(_)) => drop(find(cx, &self.actor, &rival.id)),
                 (Kind::Inspire, Some(shifts)) => {
                     let bonus = (3 + 3 * shifts).min(1000);
                     cx.add_condition(
@@ -224,5 +239,7 @@ impl Act {
 }
 
 fn end_hold(cx: &mut Cx, held: &Id, grappler: &Id, cause: Kind) {
-    cx.end_conditions(held, cause.id(), |hold| hold.is_from(IMMOBILIZED, grappler));
+    cx.end_conditions(held, cause.id(), |hold| {
+        hold.is_from(IMMOBILIZED, grappler) || hold.is_from(GRASPING_VINES, grappler)
+    });
 }

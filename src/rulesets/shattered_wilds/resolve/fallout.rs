@@ -2,6 +2,8 @@
 
 use super::{
     Frame,
+    concentration::settle_concentration,
+    feats::note,
     prepared::lose_preparation,
     travel::{STEPPED_BACK, bank, relocate},
 };
@@ -10,7 +12,7 @@ use crate::{
     rulesets::shattered_wilds::{
         Combatant, Cx,
         combatant::{
-            AP, BLESSED, CONCEALED, DEAD, DISTRACTED, EXHAUSTION, FATAL_EXHAUSTION, FEAR_INACTIVE,
+            AP, BLESSED, CONCEALED, DEAD, ENRAGED, EXHAUSTION, FATAL_EXHAUSTION, FEAR_INACTIVE,
             FRIGHTENED, IMMOBILIZED, INCAPACITATED, PRONE, SURPRISED, VITALS, VP,
         },
         event::Event,
@@ -92,7 +94,10 @@ pub fn revive(cx: &mut Cx, id: &Id) {
 /// Applies what each creature's conditions imply.
 pub fn settle_all(cx: &mut Cx) {
     let affected = cx.state().combatants().filter(|creature| {
-        creature.game.drained || creature.out.is_some() || !creature.conditions.is_empty()
+        creature.game.drained
+            || creature.out.is_some()
+            || !creature.conditions.is_empty()
+            || !creature.game.notes.is_blank()
     });
     for id in affected.map(|creature| creature.id.clone()).collect::<Vec<_>>() {
         widen(cx, &id);
@@ -139,9 +144,16 @@ fn settle(cx: &mut Cx, id: &Id) -> Option<()> {
         lose_preparation(cx, id, INCAPACITATED);
         bank(cx, id, 0);
     }
-    if holds(cx, |c| c.has(DISTRACTED)) {
-        lose_preparation(cx, id, DISTRACTED);
+    settle_concentration(cx, id);
+    if cx.get(id).is_some_and(|one| one.is_down() && one.is_enraged(cx.state())) {
+        cx.end_condition(id, ENRAGED, INCAPACITATED);
     }
+    let (is_blessed, is_frightened) =
+        (holds(cx, |c| c.has(BLESSED)), holds(cx, |c| c.has(FRIGHTENED)));
+    note(cx, id, |notes| {
+        notes.blessed_skill.take_if(|_| !is_blessed);
+        notes.fear_dc.take_if(|_| !is_frightened);
+    });
     if holds(cx, |c| c.has(SURPRISED)) {
         cx.set_pool(id, AP, 0, SURPRISED);
     }
@@ -170,10 +182,11 @@ pub fn break_holds(cx: &mut Cx) {
         .combatants()
         .flat_map(|held| held.conditions.iter().filter_map(grappler_of).map(move |id| (held, id)));
     let broken = holds.filter(|(held, id)| {
-        state.get(id).is_none_or(|grappler| {
-            !grappler.is_conscious()
-                || grappler.reach_to(held, state).is_some_and(|reach| reach > 1)
-        })
+        !held.is_entangled_by(id)
+            && state.get(id).is_none_or(|grappler| {
+                !grappler.is_conscious()
+                    || grappler.reach_to(held, state).is_some_and(|reach| reach > 1)
+            })
     });
     for (held, grappler) in
         broken.map(|(held, id)| (held.id.clone(), id.clone())).collect::<Vec<_>>()

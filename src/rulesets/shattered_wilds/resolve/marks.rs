@@ -1,7 +1,7 @@
 //! An action, as passives and triggers see it.
 
 use super::{
-    act::{Act, What},
+    act::{Act, Detail, What},
     stages::Stage,
 };
 use crate::{
@@ -16,6 +16,9 @@ impl Deed for Act {
     fn is(&self, name: &str) -> bool {
         match name {
             "attack" => self.is_attack(),
+            "on_turn" => self.on_turn && self.costs_ap,
+            "concentrate" if self.is_relaxed => false,
+            _ if self.has_mark(name) => true,
             "weapon_attack" => self.arms.is_some(),
             "melee" => self.is_melee_attack() || self.what.has(Trait::Melee) && self.arms.is_none(),
             "ranged" => self.is_ranged(),
@@ -34,12 +37,18 @@ impl Deed for Act {
     }
 
     fn is_marked(&self, mark: &str) -> bool {
-        self.arms.as_ref().is_some_and(|arms| match mark {
-            "aimed" => self.aimed,
-            "shield" => arms.is_bash,
-            "unarmed" => arms.mode == Mode::Unarmed && !arms.is_bash,
-            _ => arms.weapon == mark || <&str>::from(arms.mode) == mark,
-        })
+        match (mark, &self.arms, &self.detail) {
+            ("checked", ..) => self.contest.is_some(),
+            ("obscured", ..) => self.situation.obscured,
+            (_, _, Detail::Components(kinds)) => {
+                kinds.iter().any(|kind| <&str>::from(kind) == mark)
+            }
+            (_, None, _) => false,
+            ("aimed", ..) => self.aimed,
+            ("shield", Some(arms), _) => arms.is_bash,
+            ("unarmed", Some(arms), _) => arms.mode == Mode::Unarmed && !arms.is_bash,
+            (_, Some(arms), _) => arms.weapon == mark || <&str>::from(arms.mode) == mark,
+        }
     }
 
     fn engaged(&self) -> &[Engaged] {

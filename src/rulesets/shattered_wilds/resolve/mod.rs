@@ -1,12 +1,17 @@
 //! The frames: an action half done, a blow about to land, and the chores of the rules.
 
 mod act;
+mod concentration;
 mod contest;
+mod echoes;
 mod effects;
 mod fallout;
+mod feats;
+mod gas;
 mod gear;
 mod harm;
 mod initiative;
+mod magic;
 mod marks;
 mod modifiers;
 mod prepared;
@@ -20,17 +25,21 @@ mod travel;
 mod windows;
 
 pub use act::{Act, Detail, What};
+use concentration::Lapse;
+pub use concentration::let_go;
 pub use contest::Contest;
 pub use fallout::reconcile;
+pub use feats::{end_of_turn, wane};
+use gas::Gas;
 pub use harm::Harm;
-pub use modifiers::{extra_attributes, not_inspired};
+pub use magic::Casting;
+pub use modifiers::{extra_attributes, not_inspired, refuses_purse, spell_range};
 pub use prepared::{Signal, lose_preparation};
 pub use roller::Roller;
 pub use saves::{USUAL_DC, read_save};
+use serde::{Deserialize, Serialize};
 pub use travel::{Route, bank, push, relocate};
 pub use windows::Opening;
-
-use serde::{Deserialize, Serialize};
 
 use self::initiative::roll_initiative;
 use super::{Cx, Next};
@@ -42,6 +51,8 @@ pub enum Frame {
     Act(Box<Act>),
     Harm(Harm),
     Signal(Signal),
+    Lapse(Lapse),
+    Gas(Gas),
     /// A newcomer's roll, or those of everyone who has none before a round starts.
     Initiative(Option<Id>),
 }
@@ -52,6 +63,8 @@ impl Frame {
             Self::Act(act) => act.step(input, cx),
             Self::Harm(harm) => harm.step(input, cx),
             Self::Signal(signal) => signal.step(input, cx),
+            Self::Lapse(lapse) => lapse.step(input, cx),
+            Self::Gas(gas) => gas.step(input, cx),
             Self::Initiative(newcomer) => Some(roll_initiative(newcomer.as_ref(), input, cx)),
         }
     }
@@ -70,7 +83,8 @@ impl Frame {
             Self::Act(act) => act.opening,
             Self::Harm(_) => Some(Opening::Harm),
             Self::Signal(_) => Some(Opening::Prepared),
-            Self::Initiative(_) => None,
+            Self::Lapse(_) => Some(Opening::Lapse),
+            Self::Gas(_) | Self::Initiative(_) => None,
         }
     }
 }

@@ -11,15 +11,15 @@ use super::{
 use crate::{
     engine::{
         model::Circumstances,
-        primitives::{Code, Id, Refusal, Term, refusal},
+        primitives::{Code, Cost, Id, Refusal, Term, refusal},
     },
     rulesets::shattered_wilds::{
         Combatant, Cx, State,
-        action::Spend,
-        catalog::{Against, Kind},
-        combatant::{BLINDED, DISTRAUGHT, FRIGHTENED, HEROISM, IMMOBILIZED, INSPIRED, OFF_GUARD},
-        dice::{DEFENSE, RESISTANCE, defense_terms, penalty},
-        sheet::{Stat, Tier},
+        action::{Purse, Spend},
+        catalog::{Against, Kind, terms::COVER},
+        combatant::{DISTRAUGHT, FRIGHTENED, HEROISM, IMMOBILIZED, INSPIRED, OFF_GUARD},
+        dice::{DEFENSE, RESISTANCE, blindness, defense_terms, penalty},
+        sheet::{Stat, Tier, feat},
     },
 };
 
@@ -43,16 +43,45 @@ pub fn not_inspired(id: &Id) -> Refusal {
     refusal!(Code::REQUIREMENT_UNMET, "{actor} has no bonus from Inspire to spend.", actor = id)
 }
 
+/// Why luck cannot be paid for from this purse. `stat` is what a Luck Die would be added to.
+pub fn refuses_purse(
+    payer: &Combatant,
+    purse: Option<Purse>,
+    stat: Option<Stat>,
+) -> Option<Refusal> {
+    let (code, sheet) = (Code::REQUIREMENT_UNMET, &payer.sheet);
+    let is_untrained =
+        stat.is_some_and(|stat| stat.tier() == Tier::Skill && sheet.points.get(stat) == 0);
+    match purse? {
+        Purse::Sp if !sheet.has_feat(feat::BOUNTIFUL_LUCK) => {
+            Some(refusal!(code, "It takes Bountiful Luck to pay for this in SP."))
+        }
+        Purse::Fp if !sheet.has_feat(feat::BEGINNERS_LUCK) || !is_untrained => Some(refusal!(
+            code,
+            "FP pay only for the Luck Die, with Beginner's Luck, on a skill that holds no points."
+        )),
+        _ => None,
+    }
+}
+
 impl Spend {
-    pub fn heroism(self, spender: &Combatant) -> i32 {
-        i32::from(self.extra_die.is_some()) * Kind::ExtraDie.price(HEROISM)
-            + i32::from(self.luck_die) * spender.luck_die_price()
+    pub fn cost(self, spender: &Combatant) -> Cost {
+        let extra = i32::from(self.extra_die.is_some()) * Kind::ExtraDie.price(HEROISM);
+        Cost::of(HEROISM, extra).and(
+            self.pay.unwrap_or_default().pool(),
+            i32::from(self.luck_die) * spender.luck_die_price(),
+        )
     }
 
     pub fn and(self, other: Self) -> Self {
         let (luck_die, inspiration) =
             (self.luck_die || other.luck_die, self.inspiration || other.inspiration);
-        Self { extra_die: self.extra_die.or(other.extra_die), luck_die, inspiration }
+        Self {
+            extra_die: self.extra_die.or(other.extra_die),
+            luck_die,
+            inspiration,
+            pay: self.pay.or(other.pay),
+        }
     }
 }
 
@@ -104,7 +133,10 @@ impl Act {
                 refusal!(code, "The bonus from Inspire is for an attack or a defense.")
             }
             _ if spend.inspiration && !spender.has(INSPIRED) => not_inspired(&spender.id),
-            _ => return None,
+            _ if spend.pay.is_some() && !spend.luck_die => {
+                refusal!(code, "`pay` says what pays for the Luck Die, and none is added.")
+            }
+            _ => return refuses_purse(spender, spend.pay, Some(*stat)),
         })
     }
 
@@ -121,14 +153,19 @@ impl Act {
         let none = Spend::default();
         let parts = [
             (Kind::ExtraDie, Spend { extra_die: wanted.extra_die, ..none }),
-            (Kind::LuckDie, Spend { luck_die: wanted.luck_die, ..none }),
+            (Kind::LuckDie, Spend { luck_die: wanted.luck_die, pay: wanted.pay, ..none }),
             (Kind::UseInspiration, Spend { inspiration: wanted.inspiration, ..none }),
         ];
         for (kind, part) in parts {
             let Some(actor) = cx.get(&self.actor) else { return };
-            let price = part.heroism(actor);
-            if self.forced || self.refuses(actor, part).is_none() && price <= actor.value(HEROISM) {
-                cx.adjust(&self.actor, HEROISM, -price, kind.id());
+            let price = part.cost(actor);
+            let can_pay = price.iter().all(|(pool, amount)| {
+                amount <= actor.value(pool) && cx.state().lock_on(actor, pool).is_none()
+            });
+            if self.forced || self.refuses(actor, part).is_none() && can_pay {
+                for (pool, amount) in price.iter() {
+                    cx.adjust(&self.actor, pool, -amount, kind.id());
+                }
                 self.add_to_roll(part, cx);
             }
         }
@@ -160,9 +197,16 @@ impl Act {
                 usable.map(|component| Term::new(component.kind.into(), component.bonus.into())),
             );
         }
-        if self.is_attack() {
-            terms.extend(penalty(actor, IMMOBILIZED, -3));
-            terms.extend(penalty(actor, BLINDED, -6).filter(|blind| !terms.contains(blind)));
+        if self.is_attack() || self.is_spell() {
+            terms.extend(
+                penalty(actor, IMMOBILIZED, -3).filter(|_| {
+                    !self.is_spell() || contest.rivals.iter().any(|rival| rival.resists)
+                }),
+            );
+            terms.extend(
+                blindness(actor, self.target().and_then(|id| state.get(id)), -6)
+                    .filter(|blind| !terms.contains(blind)),
+            );
         }
         terms.extend(penalty(actor, FRIGHTENED, -2).filter(|_| contest.against.is_some()));
         terms
@@ -176,7 +220,7 @@ impl Act {
     ) -> Vec<Term> {
         let distance = self.distance(actor, target);
         if self.is(Kind::SpellAttack) {
-            return vec![Term::new("range", -3 * ((distance - 1) / actor.sheet.influence_range()))];
+            return vec![Term::new("range", spell_range(state, actor, distance))];
         }
         if !self.is_ranged() {
             return Vec::new();
@@ -188,7 +232,12 @@ impl Act {
         let height = measured().or(self.situation.height.map(i32::from)).unwrap_or(0);
         vec![
             Term::new("range", -3 * increments.max(0)),
-            Term::new("cover", self.cover(state, actor, target).penalty()),
+            Term::new(
+                "cover",
+                self.cover(state, actor, target)
+                    .shifted(state.adjustment(actor, &self.circumstances(state), COVER))
+                    .penalty(),
+            ),
             Term::new("height", height / 2),
         ]
     }
@@ -222,8 +271,7 @@ impl Act {
         let own = defense_terms(&rival.sheet, *defense, realm, |stat| roller.best(stat));
         let passives = roller.passives(&[own[0].0]);
         let own = own.map(|(source, amount)| Term::new(source, amount));
-        let exposed =
-            [OFF_GUARD, BLINDED].into_iter().filter_map(|condition| penalty(rival, condition, -3));
+        let exposed = penalty(rival, OFF_GUARD, -3).into_iter().chain(blindness(rival, actor, -3));
         let inspired = Term::new(INSPIRED, *inspired_defense);
         own.into_iter()
             .chain(exposed.filter(|_| realm == Stat::Body))
@@ -231,4 +279,9 @@ impl Act {
             .chain(passives)
             .collect()
     }
+}
+
+/// What distance takes from a spell.
+pub fn spell_range(state: &State, caster: &Combatant, distance: i32) -> i32 {
+    -3 * ((distance - 1).max(0) / caster.influence_range(state))
 }

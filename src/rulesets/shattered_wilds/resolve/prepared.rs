@@ -2,19 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{roller::Roller, windows::Opening};
+use super::{saves::resist, windows::Opening};
 use crate::{
-    engine::{
-        model::{Input, Verdict},
-        primitives::{Id, Term},
-    },
+    engine::{model::Input, primitives::Id},
     rulesets::shattered_wilds::{
         Combatant, Cx, Next, State,
         action::Spend,
-        catalog::{FAILURE, Kind, SUCCESS},
+        catalog::Kind,
         dice::{self, RESISTANCE},
         event::Event,
-        fighter::{PreparedTrigger, Reflex},
+        fighter::PreparedTrigger,
     },
 };
 
@@ -50,7 +47,9 @@ impl Signal {
         let held = cx.get(&self.holder).and_then(|holder| holder.game.prepared.as_ref());
         let reacts = match (input, held.map(|held| held.check)) {
             (Input::Closed(_), _) | (_, None) => false,
-            (Input::Rolled(_), Some(Some(reflex))) => self.passes(reflex, input, cx)?,
+            (Input::Rolled(_), Some(Some(reflex))) => {
+                resist(cx, input, &self.holder, Kind::PrepareAction.id(), reflex)?
+            }
             (_, Some(Some(_))) => {
                 return Some(Next::Roll(vec![dice::request(
                     &self.holder,
@@ -65,19 +64,5 @@ impl Signal {
         }
         cx.set_trigger(&self.holder, Kind::PrepareAction.id(), Vec::new());
         Some(Next::Ask(Opening::Prepared.window(vec![self.holder.clone()])))
-    }
-
-    fn passes(&self, reflex: Reflex, input: &Input, cx: &mut Cx) -> Option<bool> {
-        let terms = Roller::alone(cx.state(), cx.get(&self.holder)?, RESISTANCE).terms(reflex.stat);
-        let score = dice::score(cx, input.thrown_by(&self.holder)?, Spend::default(), terms)?;
-        let passed = score.beats(reflex.dc, false).is_some();
-        let (outcome, against) =
-            (if passed { SUCCESS } else { FAILURE }.into(), vec![Term::new("dc", reflex.dc)]);
-        cx.resolve(
-            &self.holder,
-            Kind::PrepareAction.id(),
-            Verdict { target: None, outcome, total: Some(score.total), against, degree: None },
-        );
-        Some(passed)
     }
 }

@@ -4,9 +4,8 @@ use crate::{
     engine::{model::Circumstances, primitives::Term},
     rulesets::shattered_wilds::{
         Combatant, ShatteredWilds, State,
-        combatant::BLINDED,
-        dice::{MODIFIER_TARGET, penalty, stat_term},
-        sheet::Stat,
+        dice::{MODIFIER_TARGET, blindness, stat_term},
+        sheet::{PRIMARY, Stat},
     },
 };
 pub struct Roller<'a> {
@@ -27,7 +26,11 @@ impl<'a> Roller<'a> {
         let stats = [stat.id()];
         let other =
             self.state.stand_in(self.who, &self.now.rolling(self.purpose, &stats), stat.id());
-        other.and_then(|other| other.parse().ok()).unwrap_or(stat)
+        other
+            .and_then(|other| {
+                if other == PRIMARY { Some(self.who.sheet.primary()) } else { other.parse().ok() }
+            })
+            .unwrap_or(stat)
     }
 
     pub fn passives(&self, stats: &[&str]) -> Vec<Term> {
@@ -36,7 +39,7 @@ impl<'a> Roller<'a> {
 
     /// This very stat, less what being Blinded takes from it, and what passives add.
     pub fn terms_of(&self, stat: Stat) -> Vec<Term> {
-        let blind = penalty(self.who, BLINDED, -6)
+        let blind = blindness(self.who, self.now.other, -6)
             .filter(|_| matches!(stat, Stat::Perception | Stat::Awareness));
         std::iter::once(stat_term(self.who, stat))
             .chain(blind)

@@ -4,9 +4,9 @@ use super::act::{Act, Detail};
 use crate::{
     engine::model::{Input, Question},
     rulesets::shattered_wilds::{
-        Cx, Next, State,
+        Combatant, Cx, Next, State,
         catalog::Kind,
-        combatant::{FEAR_INACTIVE, FRIGHTENED, HEROISM},
+        combatant::{FEAR_INACTIVE, FRIGHTENED},
         fighter::{Preparation, PreparedTrigger, Reflex},
     },
 };
@@ -30,11 +30,16 @@ impl Act {
                 let choices = ["no_check", "iq", "memory", "perception", "awareness", "intuition"];
                 Some(with_dc("described_trigger", &choices).about(description))
             }
-            _ if self.is(Kind::ShakeOffFear) => Some(with_dc("fear", &["roll"])),
+            _ if self.is(Kind::TribalEndurance) => {
+                Some(Question::new("tribal_endurance", &["accept", "decline"]))
+            }
+            _ if self.is(Kind::ShakeOffFear) && self.contest.as_ref()?.dc.is_none() => {
+                Some(with_dc("fear", &["roll"]))
+            }
             _ if self.is_unrated_hard_climb(state) => {
                 Some(with_dc("hard_climb", &["check", "no_check", "impossible"]))
             }
-            _ => None,
+            _ => self.free_form_question(),
         }
     }
 
@@ -52,8 +57,14 @@ impl Act {
     pub fn hear_ruling(&mut self, input: &Input, cx: &mut Cx) -> Option<Next> {
         let Input::Ruled { choice, amount } = input else { return None };
         match (&mut self.detail, &**choice) {
-            (Detail::History { heroism, .. }, "decline") => {
-                cx.adjust(&self.actor, HEROISM, (*heroism).into(), "declined");
+            _ if self.casting.is_some() => self.hear_free_form(choice, *amount),
+            (detail, "decline") => {
+                let (paid, purse) = if let Detail::History { heroism, pay, .. } = detail {
+                    (*heroism, *pay)
+                } else {
+                    (1, None)
+                };
+                cx.adjust(&self.actor, purse.unwrap_or_default().pool(), paid.into(), "declined");
                 cx.lose("turned_down");
                 return Some(Next::Done);
             }
@@ -65,17 +76,15 @@ impl Act {
             (Detail::Prepare(held), stat) => {
                 held.check = stat.parse().ok().map(|stat| Reflex { stat, dc: *amount })
             }
-            (_, "roll") => {
-                let actor = cx.get(&self.actor)?;
-                self.set_dc(Some(amount.saturating_add(actor.rank(FRIGHTENED))));
-                self.add_bonus(
-                    FEAR_INACTIVE,
-                    if actor.has_active_fear(cx.state()) { 0 } else { 3 },
-                );
-            }
+            (_, "roll") => self.face_fear(cx.state(), cx.get(&self.actor)?, *amount),
             _ => self.set_dc(Some(*amount)),
         }
         None
+    }
+
+    pub fn face_fear(&mut self, state: &State, actor: &Combatant, dc: i32) {
+        self.set_dc(Some(dc.saturating_add(actor.rank(FRIGHTENED))));
+        self.add_bonus(FEAR_INACTIVE, if actor.has_active_fear(state) { 0 } else { 3 });
     }
 
     /// The GM's pick of what a Write History achieves. The default follows the roll.

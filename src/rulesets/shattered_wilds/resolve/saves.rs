@@ -5,13 +5,14 @@ use crate::{
     engine::{
         effects::SaveRoll,
         model::{Input, Verdict},
-        primitives::Term,
+        primitives::{Id, Term},
     },
     rulesets::shattered_wilds::{
         Cx,
         action::Spend,
         catalog::{FAILURE, SUCCESS},
         dice::{self, RESISTANCE},
+        fighter::Reflex,
     },
 };
 
@@ -37,4 +38,19 @@ pub fn read_save(cx: &mut Cx, save: &SaveRoll, input: &Input) -> Option<Verdict>
         against: vec![Term::new("dc", dc)],
         degree: shifts.map(|shifts| Term::new("shifts", shifts)),
     })
+}
+
+/// Logs a Resisted check that belongs to no action, and says whether it passed.
+pub fn resist(cx: &mut Cx, input: &Input, who: &Id, cause: &str, check: Reflex) -> Option<bool> {
+    let terms = Roller::alone(cx.state(), cx.get(who)?, RESISTANCE).terms(check.stat);
+    let score = dice::score(cx, input.thrown_by(who)?, Spend::default(), terms)?;
+    let passed = score.beats(check.dc, false).is_some();
+    let (outcome, against) =
+        (if passed { SUCCESS } else { FAILURE }.into(), vec![Term::new("dc", check.dc)]);
+    cx.resolve(
+        who,
+        cause,
+        Verdict { target: None, outcome, total: Some(score.total), against, degree: None },
+    );
+    Some(passed)
 }

@@ -9,7 +9,7 @@ use crate::{
         model::HouseAction,
         primitives::{Effort, Id},
     },
-    rulesets::shattered_wilds::Cx,
+    rulesets::shattered_wilds::{Cx, catalog::Kind},
 };
 
 impl Act {
@@ -36,6 +36,8 @@ impl Act {
             }
             self.targets = deed.target.iter().cloned().collect();
             cx.effort().spend(Effort::PLAN);
+            self.added_damage = None;
+            self.boosts_taken.retain(|kind| *kind != Kind::DistributedShifts);
             if self.lost_target(cx.state()).is_none() {
                 break;
             }

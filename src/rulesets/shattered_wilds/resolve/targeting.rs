@@ -5,7 +5,7 @@ use crate::{
     engine::primitives::{Code, Refusal, refusal},
     rulesets::shattered_wilds::{
         Combatant, State,
-        catalog::{Kind, NO_LINE_OF_SIGHT, Trait},
+        catalog::{Kind, NO_LINE_OF_SIGHT, Trait, terms::DIVINE},
         combatant::{DISTRACTED, INCAPACITATED},
         map::{Cover, Hex},
     },
@@ -107,18 +107,19 @@ impl Act {
     }
 
     pub fn cover(&self, state: &State, actor: &Combatant, target: &Combatant) -> Cover {
-        self.situation.cover.unwrap_or_else(|| Cover::between(state, actor, target))
+        let cover = self.situation.cover.unwrap_or_else(|| Cover::between(state, actor, target));
+        if self.guard.is_some() { cover.max(Cover::Greater) } else { cover }
     }
 
     /// The farthest that its target can be.
-    fn limit(&self, actor: &Combatant) -> Option<i32> {
+    fn limit(&self, state: &State, actor: &Combatant) -> Option<i32> {
         let reach =
             self.arms.as_ref().filter(|arms| arms.mode.is_melee()).map(|arms| arms.range.into());
         match &self.what {
-            What::Rule(Kind::Grapple | Kind::Shove | Kind::PassThrough | Kind::DragGrappler) => {
-                Some(1)
-            }
-            What::Rule(Kind::DivineAttack) => Some(actor.sheet.influence_range()),
+            What::Rule(
+                Kind::Grapple | Kind::Shove | Kind::PassThrough | Kind::DragGrappler | Kind::Calm,
+            ) => Some(1),
+            What::Rule(Kind::DivineAttack) => Some(actor.influence_range(state)),
             What::Rule(_) => reach,
             What::House(deed) => deed
                 .range
@@ -130,7 +131,9 @@ impl Act {
     pub fn flaw(&self, state: &State, actor: &Combatant, target: &Combatant) -> Option<Flaw> {
         let hostile = self.is_attack() || self.is(Kind::Aim);
         let distance = self.distance(actor, target);
-        let is_cast = self.is(Kind::SpellAttack) || self.is(Kind::DivineAttack);
+        let is_cast = self.is_spell()
+            || self.is(Kind::DivineAttack)
+            || self.has_mark(DIVINE) && self.kind().is_none();
         let is_thrust = self.is_melee_attack() && !self.is_charging() && distance > 1;
         let needs_line = self.is_ranged() || is_cast || is_thrust;
         let touches =
@@ -141,9 +144,9 @@ impl Act {
             && target.is_concealed_from(actor)
         {
             Some(Flaw::Concealed)
-        } else if let Some(limit) = self.limit(actor).filter(|limit| distance > *limit) {
+        } else if let Some(limit) = self.limit(state, actor).filter(|limit| distance > *limit) {
             Some(Flaw::TooFar { distance, limit })
-        } else if let Some(limit) = self.limit(actor).filter(|_| touches)
+        } else if let Some(limit) = self.limit(state, actor).filter(|_| touches)
             && self.reach_needed(state, actor, target) > limit
         {
             Some(Flaw::TooHigh { height: self.height(state, actor, target), limit: limit + 1 })
@@ -155,9 +158,9 @@ impl Act {
 
     /// Why its actor can no longer go ahead with it, if that is so. Once its dice are cast, nothing stops it.
     pub fn obstacle(&self, state: &State) -> Option<&'static str> {
-        let actor = state
-            .get(&self.actor)
-            .filter(|_| self.spread().is_none_or(|deed| deed.settled().is_empty()))?;
+        let actor = state.get(&self.actor).filter(|_| {
+            self.echo.is_none() && self.spread().is_none_or(|deed| deed.settled().is_empty())
+        })?;
         if self
             .arms
             .as_ref()
@@ -170,7 +173,7 @@ impl Act {
             _ if !actor.is_conscious() && !self.is(Kind::HeroicRelentlessness) => {
                 Some(INCAPACITATED)
             }
-            _ if self.what.has(Trait::Concentrate) && actor.has(DISTRACTED) => Some(DISTRACTED),
+            _ if self.concentrates() && actor.has_lost_focus() => Some(DISTRACTED),
             Detail::Components(kinds)
                 if kinds.iter().all(|kind| actor.usable_component(*kind).is_none()) =>
             {

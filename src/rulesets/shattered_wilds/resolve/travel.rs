@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{
     act::Act,
     fallout::{break_holds, grappler_of},
+    feats::note,
+    gas::breathe,
     prepared::watchers,
     stages::Stage,
     windows::Opening,
@@ -13,7 +15,7 @@ use crate::{
     engine::primitives::Id,
     rulesets::shattered_wilds::{
         Combatant, Cx, Next, State,
-        catalog::Kind,
+        catalog::{GRASPING_VINES, Kind, terms::DIFFICULT_GROUND},
         combatant::{IMMOBILIZED, INCAPACITATED, PRONE},
         event::Event,
         fighter::PreparedTrigger,
@@ -158,12 +160,23 @@ impl Act {
                 }
             }
             Leg::Arrived if self.on_turn => {
-                route.spare.into_iter().for_each(|spare| bank(cx, &self.actor, spare))
+                route.spare.into_iter().for_each(|spare| self.bank_the_rest(spare, cx))
             }
             _ => {}
         }
         self.route = Some(route);
         leg
+    }
+
+    /// Movement that was bought with Favorable Movement keeps it, until a Stride is paid for without.
+    fn bank_the_rest(&self, spare: u16, cx: &mut Cx) {
+        let is_favored = cx.get(&self.actor).is_some_and(|mover| {
+            !self.costs_ap && mover.game.notes.favored_bank
+                || cx.state().adjustment(mover, &self.circumstances(cx.state()), DIFFICULT_GROUND)
+                    < 0
+        });
+        note(cx, &self.actor, |notes| notes.favored_bank = is_favored && spare > 0);
+        bank(cx, &self.actor, spare);
     }
 
     /// Takes the steps that nobody can interrupt, as one event.
@@ -273,6 +286,7 @@ pub fn push(cx: &mut Cx, id: &Id, origin: Option<Hex>, distance: i32, cause: &st
 pub fn bank(cx: &mut Cx, id: &Id, hexes: u16) {
     if cx.get(id).is_some_and(|mover| mover.game.banked != hexes) {
         cx.emit(Event::MovementBanked { combatant: id.clone(), hexes });
+        note(cx, id, |notes| notes.favored_bank &= hexes > 0);
     }
 }
 
@@ -283,13 +297,17 @@ pub fn relocate(cx: &mut Cx, id: &Id, path: Vec<Hex>, hexes: u16, cause: &str) {
     for (from, to) in start.iter().chain(&path).zip(&path) {
         cx.entered(id, (*from).into(), (*to).into());
     }
+    breathe(cx, id, start.into_iter().chain(path.iter().copied()));
     cx.emit(Event::Moved { combatant: id.clone(), path, hexes, cause: cause.into() });
     cx.end_conditions(id, "moved", |held| {
         COVER_CONDITIONS.iter().any(|(name, _)| held.name == *name)
     });
     if cx.state().map().is_none() && cause != DRAGGED && cause != Kind::DragGrappler.id() {
         for bearer in cx.state().in_order(|other| other.id == *id || other.is_held_by(id)) {
-            let parted = |source: &Id| bearer == *id || source == id;
+            let vines =
+                cx.get(&bearer).and_then(|bearer| bearer.condition(GRASPING_VINES)?.source.clone());
+            let parted =
+                |source: &Id| (bearer == *id || source == id) && vines.as_ref() != Some(source);
             cx.end_conditions(&bearer, "parted", |hold| grappler_of(hold).is_some_and(parted));
         }
     }

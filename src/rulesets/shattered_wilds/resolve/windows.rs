@@ -13,14 +13,14 @@ use crate::{
     engine::{
         model::{HouseAction, Window},
         primitives::Id,
-        rules::Timing,
+        rules::{Relation, Timing},
     },
     rulesets::shattered_wilds::{
         Combatant, Cx, Next, State,
         action::{Action, Spend},
-        catalog::{Kind, Trait},
-        combatant::INSPIRED,
-        fighter::PreparedTrigger,
+        catalog::Kind,
+        combatant::{AP, INSPIRED},
+        fighter::{Preparation, PreparedTrigger},
         sheet::Stat,
     },
 };
@@ -38,13 +38,23 @@ pub enum Opening {
     AddedDice,
     Karma,
     Harm,
+    CoverUp,
+    Performance,
+    Shifts,
+    Lapse,
+    Command,
+    SecondShot,
 }
 
 impl Opening {
-    /// The answers that it offers. A prepared action is whatever its holder prepared.
+    /// The answers that it offers. Where that is a whole action, [`Frame::owed_action`] says which.
     pub fn answers(self) -> &'static [Kind] {
         match self {
-            Self::Prepared => &[],
+            Self::Prepared | Self::Command | Self::SecondShot => &[],
+            Self::CoverUp => &[Kind::GreaterCoverUp],
+            Self::Performance => &[Kind::InspiringPerformance],
+            Self::Shifts => &[Kind::Leverage, Kind::DistributedShifts],
+            Self::Lapse => &[Kind::CognitiveResilience],
             Self::Concentration | Self::Leaving => &[Kind::OpportunityAttack],
             Self::Taunt => &[Kind::Taunt],
             Self::Flank => &[Kind::Flank],
@@ -67,6 +77,7 @@ impl Opening {
             Self::Defense => "defense",
             Self::Resistance => "resistance",
             Self::AddedDice => "bonus",
+            Self::Shifts | Self::SecondShot => "following",
             _ => "reaction",
         };
         Window::new(kind, who).in_order()
@@ -106,12 +117,12 @@ impl Act {
             Opening::Prepared if self.is_attack() => watchers(state, actor, |trigger, _| {
                 matches!(trigger, PreparedTrigger::Attack { .. })
             }),
-            Opening::Concentration if self.what.has(Trait::Concentrate) => {
-                state.in_order(|enemy| {
-                    enemy.is_enemy_of(actor) && self.is_threatened_by(state, actor, enemy)
-                })
+            Opening::Concentration if self.concentrates() => state.in_order(|enemy| {
+                enemy.is_enemy_of(actor) && self.is_threatened_by(state, actor, enemy)
+            }),
+            Opening::Taunt | Opening::Flank if self.spread().is_some() || self.is_sweep() => {
+                Vec::new()
             }
-            Opening::Taunt | Opening::Flank if self.spread().is_some() => Vec::new(),
             Opening::Taunt if self.is_melee_attack() => {
                 state.in_order(|enemy| self.can_be_drawn_by(state, actor, enemy))
             }
@@ -131,6 +142,36 @@ impl Act {
                 vec![self.actor.clone()]
             }
             Opening::Karma => self.beaten().cloned().collect(),
+            Opening::CoverUp
+                if self.arms.is_some() && self.is_ranged() && self.kind().is_some() =>
+            {
+                state.in_order(|guard| {
+                    guard.is_enemy_of(actor)
+                        && !self.targets.contains(&guard.id)
+                        && guard.knows(state, Kind::GreaterCoverUp)
+                })
+            }
+            Opening::Performance
+                if (self.on_turn || self.is_extra)
+                    && contest.is_some_and(|contest| {
+                        contest.against.is_some() && contest.is_rolled()
+                    }) =>
+            {
+                state.in_order(|ally| {
+                    Relation::Ally.holds(actor, ally)
+                        && ally.knows(state, Kind::InspiringPerformance)
+                })
+            }
+            Opening::Shifts
+                if opening
+                    .answers()
+                    .iter()
+                    .any(|kind| self.may_spend_shifts(*kind) && actor.knows(state, *kind)) =>
+            {
+                vec![self.actor.clone()]
+            }
+            Opening::Command if self.is(Kind::ExertAuthority) => self.targets.clone(),
+            Opening::SecondShot if self.has_second_shot(state, actor) => vec![self.actor.clone()],
             _ => Vec::new(),
         }
     }
@@ -173,6 +214,9 @@ impl Act {
     }
 
     fn hear(&mut self, who: &Id, action: &Action, cx: &mut Cx) -> Option<()> {
+        if self.hear_feat(who, action, cx) {
+            return None;
+        }
         if action.is_inspired_defense() {
             self.stance_of(who)?.inspired_defense = take_inspiration(cx, who);
         }
@@ -187,7 +231,7 @@ impl Act {
                 self.stance_of(who)?.conviction = Some(situation.clone().unwrap_or_default());
                 return None;
             }
-            Action::KarmicResistance {} | Action::ResistInspiration {} => {
+            Action::KarmicResistance { .. } | Action::ResistInspiration {} => {
                 let rival = contest.rivals.iter_mut().find(|rival| rival.id == *who)?;
                 (rival.resists, rival.karmic) = (true, action.kind() == Kind::KarmicResistance);
                 return None;
@@ -217,10 +261,7 @@ impl Act {
 }
 
 fn has_listeners(state: &State) -> bool {
-    state.all_house_rules().any(|rules| {
-        rules.actions.iter().any(|rule| rule.trigger.is_some())
-            || rules.passives.iter().any(|rule| !rule.triggers.is_empty())
-    })
+    state.rule_index().has_action_triggers
 }
 
 impl Action {
@@ -239,7 +280,7 @@ impl Action {
             Self::ExtraDie { attribute } => {
                 Some(Spend { extra_die: attribute.or_else(best), ..Spend::default() })
             }
-            Self::LuckDie {} => Some(Spend { luck_die: true, ..Spend::default() }),
+            Self::LuckDie { pay } => Some(Spend { luck_die: true, pay: *pay, ..Spend::default() }),
             Self::UseInspiration {} => Some(Spend { inspiration: true, ..Spend::default() }),
             _ => None,
         }
@@ -247,9 +288,25 @@ impl Action {
 }
 
 impl Frame {
+    /// The action that its window lets `who` take, with the AP of its cost that are not asked again.
+    pub fn owed_action(&self, who: &Combatant) -> Option<(Kind, i32)> {
+        match (self.opening()?, self.act().map(|act| &act.detail)) {
+            (Opening::Prepared, _) => who
+                .game
+                .prepared
+                .as_ref()
+                .map(|held| (held.action, Preparation::prepaid(held.action))),
+            (Opening::Command, Some(Detail::Command(kind))) => Some((*kind, kind.price(AP))),
+            (Opening::SecondShot, _) => Some((Kind::Strike, Kind::Strike.price(AP))),
+            _ => None,
+        }
+    }
+
     pub fn answered(&mut self, who: &Id, action: &Action, cx: &mut Cx) {
         if self.opening() == Some(Opening::Prepared) {
             lose_preparation(cx, who, "fired");
+        } else if let Self::Lapse(lapse) = self {
+            lapse.keep(cx);
         } else if let Some(act) = self.act_mut() {
             act.hear(who, action, cx);
         }
@@ -264,6 +321,8 @@ impl Frame {
         let windows = [
             (Stage::Concentration, Opening::Concentration),
             (Stage::Taunt, Opening::Taunt),
+            (Stage::CoverUp, Opening::CoverUp),
+            (Stage::Performance, Opening::Performance),
             (Stage::Flank, Opening::Flank),
             (Stage::Defense, Opening::Defense),
             (Stage::AddedDice, Opening::AddedDice),

@@ -3,12 +3,18 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::Warnings;
+use super::{POOLS, Warnings, excerpt};
 use crate::{
-    engine::primitives::{Code, Name, Refusal, refusal, slug},
-    rulesets::shattered_wilds::sheet::{
-        ARMORY, Armor, Component, ComponentKind, Item, ItemTrait, MAX_ITEMS, UNARMED, WeaponMode,
-        free_id,
+    engine::{
+        primitives::{Code, Name, Refusal, refusal, slug},
+        rules::Passive,
+    },
+    rulesets::shattered_wilds::{
+        catalog::{Kind, terms::HONED},
+        sheet::{
+            ARMOR_TAGS, ARMORY, Armor, Component, ComponentKind, Item, ItemTrait, MAX_ITEMS, Mode,
+            UNARMED, WeaponMode, free_id,
+        },
     },
 };
 
@@ -78,7 +84,8 @@ pub fn read(json: &str, warnings: &mut Warnings) -> Result<Vec<Item>, Refusal> {
         // Plain gear that happens to be called a staff must not gain the catalog's numbers.
         let borrows = |id: &Name| !item.has_numbers() && ARMORY.iter().any(|own| own.id == *id);
         let taken = |id: &Name| id == UNARMED || items.iter().any(|other| other.id == *id);
-        item.id = free_id(&item.id, |id| taken(id) || borrows(id));
+        let id = free_id(&item.id, |id| taken(id) || borrows(id));
+        rename(&mut item, id);
         stow_if_no_room(&mut item, &items, warnings);
         items.push(item);
     }
@@ -124,6 +131,7 @@ impl Exported {
         if let Some(role) = self.item_type.filter(|role| role != "weapon" && role != "other") {
             self.own.add_to(&mut item, &role, &mut ignored)?;
         }
+        read_tags(&mut item, &mut ignored);
         let id = &item.id;
         warnings.extend(ignored.iter().map(|what| format!("On `{id}`, {what} is not enforced.")));
         Ok(item)
@@ -147,7 +155,26 @@ impl Usage {
         let casts = matches!(role, "ArcaneComponentMode" | "arcane_focus");
         let (spirit, other): (Vec<_>, Vec<_>) =
             self.costs.iter().flatten().partition(|cost| casts && cost.resource == "SpiritPoint");
-        ignored.extend(other.iter().map(|cost| format!("the cost in {}", cost.resource)));
+        for cost in other {
+            let used_for = match role {
+                "WeaponMode" => kind,
+                "ShieldMode" | "shield" => Kind::ShieldBlock.id(),
+                _ if casts => self.component.as_deref().unwrap_or("focal"),
+                _ => "",
+            };
+            match POOLS.into_iter().find(|(key, _)| *key == cost.resource).filter(|_| {
+                !used_for.is_empty() && (role != "WeaponMode" || kind.parse::<Mode>().is_ok())
+            }) {
+                Some((_, pool)) => charge(
+                    item,
+                    used_for,
+                    role == "WeaponMode",
+                    pool,
+                    number::<u8>(Some(cost.amount))?,
+                ),
+                None => ignored.push(format!("the cost in {}", excerpt(&cost.resource))),
+            }
+        }
         match role {
             "WeaponMode" => match kind.parse() {
                 Ok(mode) => {
@@ -169,5 +196,49 @@ impl Usage {
             _ => ignored.push(format!("its use as `{role}`")),
         }
         Ok(())
+    }
+}
+
+/// Has one use of an item cost something, by a passive of the item's own.
+fn charge(item: &mut Item, used_for: &str, is_attack: bool, pool: &str, amount: u8) {
+    let mut rule = Passive::new(&format!("{}_{used_for}_{pool}", item.id).as_str().into());
+    rule.when.with =
+        std::iter::once(used_for.into()).chain(is_attack.then(|| item.id.clone())).collect();
+    rule.adds.insert(format!("{pool}_cost").as_str().into(), i32::from(amount).into());
+    let passives = &mut item.house_rules.get_or_insert_default().passives;
+    if passives.iter().all(|other| other.id != rule.id) {
+        passives.push(rule);
+    }
+}
+
+fn rename(item: &mut Item, id: Name) {
+    for rule in item.house_rules.iter_mut().flat_map(|rules| &mut rules.passives) {
+        rule.id = rule.id.replacen(&*item.id, &id, 1).as_str().into();
+        rule.when.with.iter_mut().skip(1).for_each(|mark| *mark = id.clone());
+    }
+    item.id = id;
+}
+
+/// Players note in an item's name what the sheet app has no field for.
+fn read_tags(item: &mut Item, ignored: &mut Vec<String>) {
+    for tag in item.tags().collect::<Vec<_>>() {
+        let kind = match tag.split_once(' ') {
+            Some(("one-handed" | "two-handed", "instrument")) => ComponentKind::Verbal,
+            Some(("one-handed" | "two-handed", "tool")) => ComponentKind::Somatic,
+            _ if tag == HONED || ARMOR_TAGS.iter().any(|(_, known)| tag.starts_with(known)) => {
+                continue;
+            }
+            _ => {
+                ignored.push(format!("the note [{}]", excerpt(&tag)));
+                continue;
+            }
+        };
+        let is_large = tag.starts_with("two");
+        if !item.has_numbers() {
+            item.components.push(Component { kind, bonus: 2 + i8::from(is_large), sp_cost: 0 });
+            if is_large {
+                add_trait(item, ItemTrait::TwoHanded);
+            }
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Reading a character from the share string of the game's own sheet app.
 
+mod feats;
 mod gear;
 mod text;
 
@@ -17,6 +18,7 @@ use super::{
 use crate::{
     engine::primitives::{Code, Condition, Name, Refusal, Slot, refusal},
     game::{Imported, ShareHook},
+    rulesets::shattered_wilds::catalog::KnownSpell,
     wire::{NewCharacter, PoolLevel, Problem},
 };
 
@@ -25,6 +27,7 @@ type Warnings = Vec<String>;
 
 /// The key that stands for the string as a whole.
 const SHARE: &str = "share";
+const SIGNATURE_SPELL: &str = "core.SignatureSpell";
 const POOLS: [(&str, &str); 5] = [
     ("VitalityPoint", VP),
     ("FocusPoint", FP),
@@ -60,13 +63,19 @@ fn import(share: &str) -> Result<Imported, Problem> {
         key: None,
         cut_off: Vec::new(),
     };
+    reader.own_up_to_the_rest();
     Ok(Imported { character, warnings: reader.warnings })
 }
 
 /// The imported character in the place of an `old` one, with what no share string carries.
 fn succeed(old: NewCharacter, new: NewCharacter) -> Result<NewCharacter, Problem> {
-    let Sheet { house_rules, overrides, .. } = old.sheet.parse()?;
-    let sheet = Slot::of(&Sheet { house_rules, overrides, ..new.sheet.parse()? });
+    let Sheet { house_rules, overrides, class_feats, size, equipment, .. } = old.sheet.parse()?;
+    let mut sheet = Sheet { house_rules, overrides, class_feats, size, ..new.sheet.parse()? };
+    for item in sheet.equipment.iter_mut().filter(|item| item.house_rules.is_none()) {
+        item.house_rules =
+            equipment.iter().find(|old| old.id == item.id).and_then(|old| old.house_rules.clone());
+    }
+    let sheet = Slot::of(&sheet);
     Ok(NewCharacter { sheet, metadata: old.metadata, ..new })
 }
 
@@ -130,15 +139,30 @@ impl Reader {
         if let Some(half) = self.lines.get("race.half").map(excerpt) {
             self.warnings.push(format!("The second race, {half}, changes no stat, as in the app."));
         }
-        let (specializations, feats): (Vec<_>, Vec<_>) =
-            self.lines.under("feat.").partition(|feat| specialized_skill(feat).is_some());
-        let unenforced = |feat: &&str| format!("The feat {} is not enforced.", excerpt(feat));
-        self.warnings.extend(feats.iter().map(unenforced));
+        let class = class.unwrap_or(Class::Fighter);
+        self.warnings.extend(
+            self.lines.under("feat.").filter_map(|(key, feat)| feats::misfit(key, feat, class)),
+        );
+        let (specializations, feats): (Vec<_>, Vec<_>) = self
+            .lines
+            .under("feat.")
+            .map(|(_, feat)| feat)
+            .partition(|feat| specialized_skill(feat).is_some());
+        let signature_spell = self.lines.get(SIGNATURE_SPELL).map(excerpt);
+        if let Some(spell) = signature_spell
+            .as_ref()
+            .filter(|spell| KnownSpell::named(&Name::from(&***spell)).is_none())
+        {
+            self.warnings.push(format!("The signature spell, {spell}, is not one of the game's."));
+        }
         let equipment = self.lines.get("equipment").unwrap_or("[]");
         let mut sheet = Sheet {
             level,
             race: race.unwrap_or_default(),
-            class: class.unwrap_or_else(Class::usual),
+            class: Some(class),
+            class_feats: None,
+            size: None,
+            signature_spell: signature_spell.as_deref().map(Into::into),
             upbringing: self.upbringing()?,
             points,
             specializations: specializations.into_iter().filter_map(specialized_skill).collect(),
@@ -147,9 +171,46 @@ impl Reader {
                 .map_err(|refusal| blame("equipment", refusal))?,
             overrides: Default::default(),
             house_rules: Default::default(),
+            training: Default::default(),
         };
         complete_sheet(&mut sheet, &[]).map_err(|refusal| trace(refusal.at("/sheet").into()))?;
         Ok(sheet)
+    }
+
+    /// Names the lines that nothing has read.
+    fn own_up_to_the_rest(&mut self) {
+        let is_read = |key: &str| {
+            let own = [
+                "name",
+                "level",
+                "race",
+                "class",
+                "upbringing",
+                "feat",
+                "equipment",
+                "conditions",
+                "consequences",
+                "otherCircumstances",
+            ];
+            let head = key.split('.').next().unwrap_or_default();
+            let mut known =
+                own.into_iter().chain(POOLS.map(|(key, _)| key)).chain(Stat::all().map(Stat::id));
+            known.any(|known| known.eq_ignore_ascii_case(head))
+                || key.eq_ignore_ascii_case(SIGNATURE_SPELL)
+        };
+        let rest: Vec<_> = self
+            .lines
+            .under("")
+            .filter(|(key, _)| !is_read(key))
+            .map(|(key, _)| excerpt(key))
+            .take(20)
+            .collect();
+        if !rest.is_empty() {
+            self.warnings.push(format!(
+                "These have no part in a fight, and are not kept: {}.",
+                rest.join(", ")
+            ));
+        }
     }
 
     fn points(&self, key: &str) -> Result<u8, Problem> {

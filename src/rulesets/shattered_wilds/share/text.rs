@@ -44,13 +44,16 @@ impl Lines {
         self.values.get(key).or_else(|| Some(any_case()?.1)).map(String::as_str)
     }
 
-    /// The values of the keys that start with `prefix`.
-    pub fn under<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = &'a str> {
+    /// The keys that start with `prefix`, each with its value.
+    pub fn under<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
         let is_under = move |key: &str| {
             key.starts_with(prefix)
                 || !self.is_from_the_app && key.to_lowercase().starts_with(prefix)
         };
-        self.values.iter().filter(move |(key, _)| is_under(key)).map(|(_, value)| &**value)
+        self.values
+            .iter()
+            .filter(move |(key, _)| is_under(key))
+            .map(|(key, value)| (&**key, &**value))
     }
 }
 

@@ -13,13 +13,20 @@ use super::item::{
     Mode::{self, HeavyMelee, LightMelee, Ranged, Thrown},
     WeaponMode,
 };
-use crate::engine::primitives::Name;
+use crate::{
+    engine::{primitives::Name, rules::CustomAction},
+    rulesets::shattered_wilds::catalog::{Feat, KnownSpell},
+};
 
-/// The equipment that a sheet can name by id alone.
+/// The equipment that a sheet can name by id alone, and the game's feats and spells.
 #[derive(Serialize, ToSchema)]
 #[schema(as = WildsEquipment)]
 pub struct Equipment {
     pub items: Vec<Item>,
+    pub feats: Vec<Feat>,
+    pub spells: Vec<KnownSpell>,
+    /// The fixed forms of channelling, which are Fray's own.
+    pub forms: Vec<CustomAction>,
 }
 
 pub static ARMORY: LazyLock<Vec<Item>> = LazyLock::new(|| {

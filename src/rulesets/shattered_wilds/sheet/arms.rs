@@ -104,10 +104,10 @@ impl Sheet {
         self.stated(REACH).or_else(|| melee.map(|arms| arms.range.into()).max()).unwrap_or(1)
     }
 
-    /// Its best component of one kind, if its class uses that kind. Only those who know no other
+    /// Its best component of one kind, if it uses that kind. Only those who know no other
     /// way of casting gain from an instrument or a tool.
     pub fn component(&self, kind: ComponentKind) -> Option<Component> {
-        let known = self.class.components();
+        let known = self.component_kinds();
         let focal = kind == ComponentKind::Focal;
         let held = self.equipped().flat_map(|item| &item.components).copied();
         let held = held.filter(|held| held.kind == kind && (focal || known.len() == 1));

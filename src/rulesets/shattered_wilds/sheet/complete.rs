@@ -4,16 +4,29 @@ use super::{
     MAX_ITEMS, Sheet,
     armory::ARMORY,
     arms::UNARMED,
-    item::{Item, free_id},
+    item::{Item, ItemTrait, free_id},
     stats::{Stat, Tier},
 };
-use crate::engine::primitives::{Code, Refusal, refusal};
+use crate::{
+    engine::{
+        primitives::{Cached, Code, Refusal, refusal},
+        rules::HouseRules,
+    },
+    rulesets::shattered_wilds::{
+        catalog::terms::{CHANNEL, HONED},
+        combatant::SP,
+    },
+};
 
 /// How the game names the one feat that changes the stat tree.
 const SPECIALIZATION: &str = "SkillSpecialization#";
 
 /// `homebrew` is the table's own equipment, which comes before the game's.
 pub fn complete_sheet(sheet: &mut Sheet, homebrew: &[Item]) -> Result<(), Refusal> {
+    if sheet.class.is_none() {
+        sheet.class = Some(sheet.class());
+        sheet.class_feats.get_or_insert(false);
+    }
     check_points(sheet)?;
     sheet.validate_overrides()?;
     for (field, stat) in [("plus", sheet.upbringing.plus), ("minus", sheet.upbringing.minus)] {
@@ -39,6 +52,8 @@ pub fn complete_sheet(sheet: &mut Sheet, homebrew: &[Item]) -> Result<(), Refusa
     }
     sheet.equipment = items;
     equip_by_default(sheet);
+    sheet.training = Cached::default();
+    check_honing(sheet)?;
     check_load(sheet).map_err(|refusal| refusal.at("/equipment"))
 }
 
@@ -93,14 +108,19 @@ fn complete(item: &Item, homebrew: &[Item]) -> Result<Item, Refusal> {
             traits: if item.traits.is_empty() { &base.traits } else { &item.traits }.clone(),
             equipped: item.equipped,
             empty: item.empty,
+            honed: item.honed,
+            house_rules: item.house_rules.clone().or_else(|| base.house_rules.clone()),
             ..base.clone()
         },
-        None if item.id.is_empty() || !item.has_numbers() && item.name.is_none() => {
+        None if item.id.is_empty()
+            || !item.has_numbers() && item.name.is_none() && item.house_rules.is_none() =>
+        {
             return Err(Refusal::unknown("item", &item.id, known().map(|known| &*known.id)));
         }
         _ => item.clone(),
     };
     whole.name.get_or_insert_with(|| item.id.title().as_str().into());
+    whole.house_rules.iter_mut().for_each(|rules| mark_channelling(rules));
     Ok(whole)
 }
 
@@ -119,7 +139,9 @@ fn equip_by_default(sheet: &mut Sheet) {
         }
     }
     for item in &mut sheet.equipment {
-        item.equipped.get_or_insert(false);
+        item.equipped.get_or_insert(
+            item.house_rules.is_some() && item.has(ItemTrait::HandsFree) && item.armor.is_none(),
+        );
     }
 }
 
@@ -133,6 +155,40 @@ fn check_load(sheet: &Sheet) -> Result<(), Refusal> {
     }
     if sheet.equipped().filter(|item| item.armor.is_some()).count() > 1 {
         return Err(refusal!(Code::INVALID, "Only one armor can be worn."));
+    }
+    Ok(())
+}
+
+/// An item's power that costs SP is a Channel action.
+fn mark_channelling(rules: &mut HouseRules) {
+    for action in rules.actions.iter_mut().filter(|rule| rule.cost.get(SP) > 0) {
+        if action.traits.iter().all(|own| own != CHANNEL) {
+            action.traits.push(CHANNEL.into());
+        }
+    }
+    for passive in &mut rules.passives {
+        let raises_cost =
+            passive.cost_changes().any(|(pool, by)| pool == SP && by.constant() > Some(0));
+        let picks_rolls = !(passive.when.rolls.is_empty() && passive.when.stats.is_empty());
+        if (passive.cost.get(SP) > 0 || raises_cost) && !picks_rolls {
+            passive.adds.entry(CHANNEL.into()).or_insert(1.into());
+        }
+    }
+}
+
+fn check_honing(sheet: &Sheet) -> Result<(), Refusal> {
+    for (count, (index, item)) in
+        sheet.equipment.iter().enumerate().filter(|(_, item)| item.honed).enumerate()
+    {
+        let refusal = match count {
+            _ if item.attacks.is_empty() => refusal!(Code::INVALID, "Only a weapon can be honed."),
+            _ if item.has_tag(HONED) => {
+                refusal!(Code::INVALID, "Its name says that its bonus counts the honing already.")
+            }
+            0 => continue,
+            _ => refusal!(Code::INVALID, "Only one weapon can be honed at a time."),
+        };
+        return Err(refusal.at(format_args!("/equipment/{index}/honed")));
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Sheet, item::Mode, stats::Stat};
+use super::{Sheet, feats::FeatHeld, item::Mode, origin::Size, stats::Stat};
 use crate::{
     engine::{
         model::Pool,
@@ -37,6 +37,9 @@ pub struct Derived {
     pub attacks: Vec<DerivedAttack>,
     /// The modifier of each Body Defense that it has.
     pub defenses: IndexMap<Name, i32>,
+    pub size: Size,
+    /// Its core feats and then its chosen ones, each with what Fray does about it.
+    pub feats: Vec<FeatHeld>,
 }
 
 /// One way in which a character can attack.
@@ -81,6 +84,8 @@ impl Sheet {
             influence_range: self.influence_range(),
             reach: self.reach(),
             attacks: attacks.collect(),
+            size: self.size(),
+            feats: self.feats_held(),
             defenses: defenses.map(|kind| (kind.name(), self.defense(kind, Stat::Body))).collect(),
         }
     }

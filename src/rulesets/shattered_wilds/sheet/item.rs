@@ -5,7 +5,10 @@ use strum::{EnumString, IntoStaticStr};
 use utoipa::ToSchema;
 
 use super::stats::Stat;
-use crate::engine::primitives::{Label, Name};
+use crate::engine::{
+    primitives::{Label, Name},
+    rules::HouseRules,
+};
 
 /// Something carried. `{"id": "mace"}` takes its numbers from the catalog or the settings; an item
 /// with numbers of its own takes nothing, and one with just a `name` is plain gear.
@@ -41,6 +44,12 @@ pub struct Item {
     /// Whether a reloadable weapon has been shot and not reloaded.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub empty: bool,
+    /// Whether it has been honed today, which counts for someone with Weapon Honing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub honed: bool,
+    /// Its powers, which its owner has while it is equipped. One that costs SP is a Channel action.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub house_rules: Option<Box<HouseRules>>,
 }
 
 /// A `polearm` reaches 2 hexes. A `hands_free` item, such as a ring, is equipped without a hand.
@@ -151,11 +160,23 @@ impl Item {
             shield: None,
             components: Vec::new(),
             empty: false,
+            honed: false,
+            house_rules: None,
         }
     }
 
     pub fn has(&self, wanted: ItemTrait) -> bool {
         self.traits.contains(&wanted)
+    }
+
+    /// What its name holds in square brackets, in lower case.
+    pub fn tags(&self) -> impl Iterator<Item = String> {
+        let opened = self.name.as_deref().unwrap_or_default().split('[').skip(1);
+        opened.filter_map(|rest| Some(rest.split_once(']')?.0.trim().to_lowercase()))
+    }
+
+    pub fn has_tag(&self, start: &str) -> bool {
+        self.tags().any(|tag| tag.starts_with(start))
     }
 
     pub fn has_numbers(&self) -> bool {

@@ -4,27 +4,29 @@ mod armory;
 mod arms;
 mod complete;
 mod derived;
+mod feats;
 mod item;
 mod origin;
 mod overrides;
 mod stats;
 
+use std::{collections::BTreeMap, sync::Arc};
+
 pub use armory::{ARMORY, Equipment};
 pub use arms::{Arms, UNARMED};
 pub use complete::{complete_sheet, specialized_skill};
 pub use derived::Derived;
+pub use feats::{ARMOR_TAGS, Training, feat};
 pub use item::{Armor, Component, ComponentKind, Item, ItemTrait, Mode, WeaponMode, free_id};
-pub use origin::{Class, Race, Upbringing};
-pub use overrides::NUMBERS;
-pub use stats::{Points, Stat, Tier};
-
-use std::collections::BTreeMap;
-
+pub use origin::{Class, Race, Size, Upbringing};
+pub use overrides::{NUMBERS, PRIMARY};
 use serde::{Deserialize, Serialize};
+pub use stats::{Points, Stat, Tier};
 use utoipa::ToSchema;
 
+use super::catalog::terms;
 use crate::engine::{
-    primitives::{Label, Name},
+    primitives::{Cached, Label, Name},
     rules::HouseRules,
 };
 
@@ -41,8 +43,15 @@ pub struct Sheet {
     pub level: u8,
     #[serde(default)]
     pub race: Race,
-    #[serde(default = "Class::usual")]
-    pub class: Class,
+    /// The default has a fighter's numbers, and sets `class_feats` to false.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub class: Option<Class>,
+    /// Whether it has the core feats of its class. The default is true.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub class_feats: Option<bool>,
+    /// The default is its race's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub size: Option<Size>,
     /// The default is `{"plus": "int", "minus": "wis"}`.
     #[serde(default)]
     pub upbringing: Upbringing,
@@ -52,10 +61,14 @@ pub struct Sheet {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schema(max_items = 100)]
     pub specializations: Vec<Stat>,
-    /// Other feats, which are kept but not enforced.
+    /// The feats that it has chosen, such as `QuickBash` or `ToolProficiency#Climbing Gear`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schema(max_items = 200)]
     pub feats: Vec<Label>,
+    /// The spell that gains from the Signature Spell feat.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(max_length = 200)]
+    pub signature_spell: Option<Label>,
     #[serde(default)]
     #[schema(max_items = 100)]
     pub equipment: Vec<Item>,
@@ -65,6 +78,8 @@ pub struct Sheet {
     pub overrides: BTreeMap<Name, i32>,
     #[serde(default, skip_serializing_if = "HouseRules::is_empty")]
     pub house_rules: HouseRules,
+    #[serde(skip)]
+    pub training: Cached<Arc<Training>>,
 }
 
 fn first_level() -> u8 {
@@ -72,6 +87,18 @@ fn first_level() -> u8 {
 }
 
 impl Sheet {
+    pub fn class(&self) -> Class {
+        self.class.unwrap_or(Class::Fighter)
+    }
+
+    pub fn primary(&self) -> Stat {
+        self.class().primary()
+    }
+
+    pub fn size(&self) -> Size {
+        self.size.unwrap_or(self.race.size())
+    }
+
     /// What a stat adds to a roll.
     pub fn modifier(&self, stat: Stat) -> i32 {
         let above = stat.parent().unwrap_or(stat);
@@ -101,7 +128,7 @@ impl Sheet {
         cap.min(realm + self.points.get(attribute))
             + self.race.adjustment(attribute)
             + self.upbringing.adjustment(attribute)
-            + i32::from(self.class.primary() == attribute)
+            + i32::from(self.primary() == attribute)
             + armor.map_or(0, |armor| armor.dex_penalty.into())
     }
 
@@ -128,7 +155,7 @@ impl Sheet {
     }
 
     pub fn influence_range(&self) -> i32 {
-        self.stated(overrides::INFLUENCE_RANGE)
+        self.stated(terms::INFLUENCE_RANGE)
             .unwrap_or_else(|| (2 + (self.modifier(Stat::Aura) + 1).div_euclid(2)).max(1))
     }
 
@@ -149,7 +176,9 @@ impl Sheet {
     }
 
     pub fn armor(&self) -> Option<Armor> {
-        self.equipped().find_map(|item| item.armor)
+        let armor = self.equipped().find_map(|item| item.armor)?;
+        let is_eased = armor.dex_penalty < 0 && self.training().eases_armor;
+        Some(Armor { dex_penalty: armor.dex_penalty + i8::from(is_eased), ..armor })
     }
 
     /// What the best shield in hand adds to a Shield Block.

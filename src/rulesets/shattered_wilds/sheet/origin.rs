@@ -34,7 +34,31 @@ pub enum Race {
     Goblin,
 }
 
+/// How big a creature is. In a formula, `size` counts from 0 for `fine`, so `medium` is 4.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = WildsSize)]
+pub enum Size {
+    Fine,
+    Diminutive,
+    Tiny,
+    Small,
+    Medium,
+    Large,
+    Huge,
+    Gargantuan,
+    Colossal,
+}
+
 impl Race {
+    pub fn size(self) -> Size {
+        match self {
+            Self::Human | Self::Elf => Size::Medium,
+            Self::Dwarf | Self::Fey | Self::Goblin => Size::Small,
+            Self::Orc | Self::Goliath => Size::Large,
+        }
+    }
+
     pub fn adjustment(self, attribute: Stat) -> i32 {
         let (plus, minus) = match self {
             Self::Human => return 0,
@@ -53,7 +77,7 @@ impl Race {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = WildsUpbringing)]
 pub struct Upbringing {
-    /// Such as `Urban`. It changes no number.
+    /// `Urban` (the default), `Nomadic`, `Tribal`, `Sylvan` or `Telluric`, each of which gives a feat. Any other gives none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schema(max_length = 200)]
     pub name: Option<Label>,
@@ -107,8 +131,33 @@ classes! {
 }
 
 impl Class {
-    pub fn usual() -> Self {
-        Self::Fighter
+    /// The lists of feats that it draws on: its role, its flavour and, for a Caster, `caster`.
+    pub fn lists(self) -> Vec<&'static str> {
+        use Class::*;
+        let role = match self.primary() {
+            Stat::Str => "melee",
+            Stat::Dex => "ranged",
+            Stat::Con => "tank",
+            Stat::Int => "erudite",
+            Stat::Wis => "intuitive",
+            Stat::Cha => "innate",
+            Stat::Div => "disciple",
+            Stat::Fow => "adept",
+            _ => "inspired",
+        };
+        let flavour = match self {
+            Fighter | Marksman | Guardian => "martial",
+            Berserker | Hunter | Barbarian => "survivalist",
+            Swashbuckler | Rogue | Scout => "scoundrel",
+            Wizard | Mage | Sorcerer => "arcanist",
+            Engineer | Artificer | Machinist => "mechanist",
+            Alchemist | Druid | Shaman => "naturalist",
+            Storyteller | Minstrel | Bard => "musicist",
+            Cleric | Sage | Wanderer => "devout",
+            Warlock | Monk | Wayfarer => "mixed",
+            Paladin | Ranger | Warden => "crusader",
+        };
+        [role, flavour].into_iter().chain(self.is_caster().then_some("caster")).collect()
     }
 
     /// The components that it casts with; none unless it is a Caster.

@@ -1,18 +1,24 @@
 //! Numbers that a sheet states outright, for a monster that is no legal hero.
 
-use super::{Sheet, stats::Stat};
+use super::{Sheet, item::ComponentKind, stats::Stat};
 use crate::{
     engine::primitives::{Code, Refusal, pointer_token, refusal},
-    rulesets::shattered_wilds::combatant::{AP, FP, HEROISM, SP, VP},
+    rulesets::shattered_wilds::{
+        catalog::terms::INFLUENCE_RANGE,
+        combatant::{AP, FP, HEROISM, SP, VP},
+    },
 };
 
 pub const MOVEMENT: &str = "movement";
 pub const INITIATIVE: &str = "initiative";
-pub const INFLUENCE_RANGE: &str = "influence_range";
+
 pub const REACH: &str = "reach";
+/// The primary attribute of its class.
+pub const PRIMARY: &str = "primary";
 
 /// What a formula can read from a sheet, beside its stats.
-pub const NUMBERS: [&str; 5] = ["level", MOVEMENT, INITIATIVE, INFLUENCE_RANGE, REACH];
+pub const NUMBERS: [&str; 8] =
+    ["level", MOVEMENT, INITIATIVE, INFLUENCE_RANGE, REACH, "size", PRIMARY, "focus_sp"];
 
 /// What can be stated beside the stats, with the least and the most that each can be.
 const RANGES: [(&str, i32, i32); 13] = [
@@ -44,6 +50,11 @@ impl Sheet {
             INITIATIVE => self.initiative(),
             INFLUENCE_RANGE => self.influence_range(),
             REACH => self.reach(),
+            "size" => self.size() as i32,
+            PRIMARY => self.modifier(self.primary()),
+            "focus_sp" => {
+                self.component(ComponentKind::Focal).map_or(0, |focus| focus.sp_cost.into())
+            }
             _ => self.modifier(name.parse().ok()?),
         })
     }

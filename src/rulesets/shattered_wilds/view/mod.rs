@@ -3,7 +3,6 @@
 mod sentences;
 
 pub use sentences::{choice_label, label, tell};
-
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -28,15 +27,18 @@ pub struct FighterView {
     pub holding: Vec<Name>,
     /// Those of them that need a Reload.
     pub empty: Vec<Name>,
-    /// Whether it holds a prepared action.
+    /// Whether it holds a prepared action or a spell.
     pub concentrating: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub prepared: Option<Preparation>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub held_spell: Option<Name>,
 }
 
 impl FighterView {
     pub fn of(creature: &Combatant, sight: &Sight) -> Self {
         let (known, held) = (sight.knows_numbers(&creature.id), creature.sheet.in_hand());
+        let held_spell = creature.game.notes.held_spell.as_ref().map(|held| held.spell.clone());
         Self {
             initiative: creature.game.initiative.filter(|_| known),
             movement: known.then(|| creature.sheet.movement()),
@@ -44,7 +46,8 @@ impl FighterView {
             reach: if creature.is_conscious() { creature.sheet.reach() } else { 0 },
             holding: held.clone().map(|item| item.id.clone()).collect(),
             empty: held.filter(|item| item.empty).map(|item| item.id.clone()).collect(),
-            concentrating: creature.game.prepared.is_some(),
+            concentrating: creature.game.prepared.is_some() || held_spell.is_some(),
+            held_spell,
             prepared: creature
                 .game
                 .prepared

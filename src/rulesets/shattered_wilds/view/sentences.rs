@@ -28,7 +28,11 @@ fn subject(event: &Event) -> &Id {
     | HandsChanged { combatant, .. }
     | LoadChanged { combatant, .. }
     | ItemDropped { combatant, .. }
-    | ItemTaken { combatant, .. }) = event;
+    | ItemTaken { combatant, .. }
+    | SpellHeld { combatant, .. }
+    | SpellEnded { combatant, .. }
+    | DebrisSet { combatant, .. }
+    | Noted { combatant, .. }) = event;
     combatant
 }
 
@@ -48,7 +52,15 @@ pub fn tell(event: &Event, sight: &Sight) -> Option<(Event, String)> {
     let creature = sight.find(subject(event))?;
     let (name, numbers) = (&creature.name, sight.knows_numbers(&creature.id));
     let text = match event {
-        Event::Acted { .. } => return None,
+        Event::Acted { .. } | Event::Noted { .. } => return None,
+        Event::SpellHeld { spell, .. } => format!("{name} keeps {} going.", spell.title()),
+        Event::SpellEnded { spell, cause, .. } => {
+            format!("{name}'s {} ends ({}).", spell.title(), cause.words())
+        }
+        Event::DebrisSet { at, work: 0, .. } => format!("{name} clears the debris at {at}."),
+        Event::DebrisSet { at, work, .. } => {
+            format!("{name} leaves debris at {at}, which takes {work} AP to clear.")
+        }
         Event::InitiativeSet { .. }
         | Event::MovementBanked { .. }
         | Event::DamagePending { .. }
@@ -145,6 +157,22 @@ pub fn label(action: &Action) -> Option<String> {
         Action::ExtraDie { attribute: Some(attribute) } => {
             format!("{own} on {}", attribute.title())
         }
+        Action::Cast { spell, ap: Some(ap), .. } => format!("{} (in {ap} AP)", spell.title()),
+        Action::Cast { spell, .. } => spell.title(),
+        Action::Channel { form: Some(form), pool, condition, .. } => {
+            let subject =
+                pool.as_ref().or(condition.as_ref()).map(|name| format!(" ({})", name.words()));
+            format!("{}{}", Name::from(<&str>::from(form)).title(), subject.unwrap_or_default())
+        }
+        Action::Channel { .. } => format!("{own} a plea"),
+        Action::ExertAuthority { action, .. } => format!("{own}: {}", title(*action)),
+        Action::QuickDraw { item: Some(item) } => format!("{own} ({})", item.title()),
+        Action::GreaterCoverUp { .. } => action.kind().info().name,
+        Action::LuckDie { pay: Some(purse) }
+        | Action::KarmicResistance { pay: Some(purse) }
+        | Action::WriteHistory { pay: Some(purse), .. } => {
+            format!("{own} (paid in {})", Name::from(purse.pool()).words())
+        }
         Action::DecreaseInitiative { value } => format!("{own} to {value}"),
         _ if action.is_inspired_defense() => format!("{own}, inspired"),
         _ if wield.mode == Some(Mode::Thrown) => {
@@ -158,6 +186,13 @@ pub fn label(action: &Action) -> Option<String> {
 pub fn choice_label(action: &Action, sight: &Sight) -> Option<String> {
     if let Action::SheatheUnsheathe { hold: Some(items), .. } = action {
         return Some(format!("Hold {}", listed(items)));
+    }
+    match action {
+        Action::DistributedShifts { targets } => {
+            return Some(format!("{} VP to {}", targets.len(), sight.name(targets.first()?)));
+        }
+        Action::Cast { hexes: Some(hexes), .. } => return Some(hexes.first()?.to_string()),
+        _ => {}
     }
     let situation = action.situation()?;
     let is_move = action.kind().row().group == Group::Movement;

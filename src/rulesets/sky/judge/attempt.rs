@@ -222,7 +222,7 @@ impl Act {
         self.marks.extend(check.actor.has(HIDDEN).then(|| HIDDEN.into()));
         self.engaged = check.engaged.to_vec();
         let mut marks = Vec::new();
-        for one in check.state.applying(check.actor, &self.circumstances(check.state), |_| true) {
+        for one in check.state.applying(check.actor, &self.circumstances(check.state), &|_| true) {
             let is_uncounterable =
                 one.rule.adds.get(UNCOUNTERABLE).is_some_and(|amount| one.scope.value(amount) > 0);
             marks.extend(

@@ -48,7 +48,7 @@ impl<'a, E: Edition> RollBuilder<'a, E> {
         let adds_dice = |rule: &Passive| {
             rule.stand_in.is_some() || rule.adds.keys().any(|value| value.ends_with("_advantage"))
         };
-        let passives = state.applying(roller, &now, adds_dice);
+        let passives = state.applying(roller, &now, &adds_dice);
         let (mut advantages, mut disadvantages) = (Vec::new(), Vec::new());
         for &die in ActionDie::ALL {
             let bought = passives

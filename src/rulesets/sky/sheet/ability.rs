@@ -3,9 +3,11 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::translation::Translation;
 use crate::{
-    engine::primitives::{Code, Cost, Label, Name, Refusal, refusal},
+    engine::{
+        primitives::{Cached, Code, Cost, Label, Name, Refusal, refusal},
+        rules::Passive,
+    },
     rulesets::sky::{
         catalog::{Basic, Verb},
         dice::{ActionDie, Outcome},
@@ -46,7 +48,7 @@ pub struct Ability {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub boost: Option<Boost>,
     #[serde(skip)]
-    pub translation: Translation,
+    pub translation: Cached<Box<Passive>>,
 }
 
 /// How an ability is used: offered as a `reaction`, a `following` action or a `counter`; taken as

@@ -6,7 +6,6 @@ mod translation;
 
 pub use ability::{Ability, AbilityTrigger, Addend, Boost, Kind};
 pub use arms::{ARMORY, Armament, ArmamentKind, Carried, FIST, LONG};
-
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -16,7 +15,7 @@ use super::{
     edition::Edition,
 };
 use crate::engine::{
-    primitives::{Code, Cost, Name, Refusal, refusal},
+    primitives::{Cached, Code, Cost, Name, Refusal, refusal},
     rules::HouseRules,
 };
 
@@ -73,6 +72,9 @@ pub struct Sheet {
     pub maintained: Vec<Maintained>,
     #[serde(default, skip_serializing_if = "HouseRules::is_empty")]
     pub house_rules: HouseRules,
+    /// Those of the catalog's abilities that it has.
+    #[serde(skip)]
+    listed: Cached<Vec<&'static Ability>>,
 }
 
 /// The size of each action die.
@@ -182,11 +184,14 @@ impl Sheet {
 
     /// The rules that everyone plays by, and then this character's abilities.
     pub fn rules<E: Edition>(&self) -> impl Iterator<Item = &Ability> + Clone {
-        let book = E::book();
-        let replaced = |rule: &Ability| self.custom_abilities.iter().any(|own| own.id == rule.id);
-        let learned = book.learned.iter().filter(|rule| self.abilities.contains(&rule.id));
-        let listed = book.basic.iter().chain(learned).filter(move |rule| !replaced(rule));
-        listed.chain(&self.custom_abilities)
+        let listed = self.listed.get_or_init(|| {
+            let book = E::book();
+            let replaced =
+                |rule: &Ability| self.custom_abilities.iter().any(|own| own.id == rule.id);
+            let learned = book.learned.iter().filter(|rule| self.abilities.contains(&rule.id));
+            book.basic.iter().chain(learned).filter(|rule| !replaced(rule)).collect()
+        });
+        listed.iter().copied().chain(&self.custom_abilities)
     }
 
     pub fn complete<E: Edition>(&mut self) -> Result<(), Refusal> {

@@ -1,7 +1,5 @@
 //! An ability is a short way to write a passive of the rule language. This writes it out.
 
-use std::sync::OnceLock;
-
 use indexmap::IndexMap;
 use strum::VariantArray;
 
@@ -20,19 +18,9 @@ use crate::{
     },
 };
 
-/// An ability's passive, once it has been asked for. It is no part of what the ability is.
-#[derive(Clone, Debug, Default)]
-pub struct Translation(OnceLock<Box<Passive>>);
-
-impl PartialEq for Translation {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
 impl Ability {
     pub fn passive(&self) -> &Passive {
-        self.translation.0.get_or_init(|| Box::new(self.translate()))
+        self.translation.get_or_init(|| Box::new(self.translate()))
     }
 
     fn translate(&self) -> Passive {
