@@ -38,7 +38,7 @@ fn files(folder: &Path) -> io::Result<Vec<PathBuf>> {
         let name = path.to_string_lossy();
         if path.is_dir() {
             found.extend(files(&path)?);
-        } else if name.ends_with(".json") && !name.ends_with("cast.json") {
+        } else if name.ends_with(".json") && fs::read_to_string(&path)?.contains(r#""ruleset""#) {
             found.push(path);
         }
     }

@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 
 use super::print;
-use crate::{Error, Server};
+use crate::{Error, Server, scenario::holds_a_cast};
 
 pub async fn run(files: Vec<PathBuf>) -> Result<(), Error> {
     let server = Server::throwaway().await?;
     // A shell's `*.json` also catches the casts, which are no scenarios.
-    let is_cast =
-        |file: &&PathBuf| files.len() > 1 && file.to_string_lossy().ends_with("cast.json");
+    let is_cast = |file: &&PathBuf| files.len() > 1 && holds_a_cast(file);
     let (mut passed, mut failed) = (0, 0);
     for file in files.iter().filter(|file| !is_cast(file)) {
         match server.check(file).await {

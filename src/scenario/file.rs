@@ -158,6 +158,12 @@ impl Scenario {
     }
 }
 
+/// A scenario can have such a name too, but it states its `ruleset`.
+pub fn holds_a_cast(path: &Path) -> bool {
+    path.to_string_lossy().ends_with("cast.json")
+        && read_json(path).is_ok_and(|file| file.get("ruleset").is_none())
+}
+
 fn read_json(path: &Path) -> Outcome<Value> {
     let bytes =
         fs::read(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;

@@ -9,6 +9,7 @@ mod runner;
 
 use std::path::Path;
 
+pub use self::file::holds_a_cast;
 use self::{
     file::{Scenario, Step},
     runner::Runner,

@@ -61,14 +61,23 @@ impl<'a, R: Ruleset> Check<'a, R> {
                 self.state.passives(self.actor).find(|rule| rule.optional && rule.id == *id);
             if !option.zip(deed).is_some_and(|(option, deed)| option.when.suits(deed)) {
                 let (code, actor) = (Code::REQUIREMENT_UNMET, &self.actor.id);
-                return Err(refusal!(
-                    code,
-                    "{actor} has no ability `{ability}` to declare with {action}.",
-                    actor = actor,
-                    ability = &**id,
-                    action = name
-                )
-                .at(USING));
+                let refusal = match option {
+                    Some(_) => refusal!(
+                        code,
+                        "`{ability}` does not go with this {action}.",
+                        actor = actor,
+                        ability = &**id,
+                        action = name
+                    ),
+                    None => refusal!(
+                        code,
+                        "{actor} has no ability `{ability}` to declare with {action}.",
+                        actor = actor,
+                        ability = &**id,
+                        action = name
+                    ),
+                };
+                return Err(refusal.at(USING));
             }
         }
         let now = Circumstances::acting(

@@ -137,6 +137,9 @@ pub struct Question {
     /// The first is the default.
     pub choices: Vec<Name>,
     pub amount: Option<Amount>,
+    /// A roll that the wording names.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub total: Option<i32>,
 }
 
 /// A number that the GM is asked for.
@@ -151,7 +154,7 @@ pub struct Amount {
 impl Question {
     pub fn new(topic: &str, choices: &[&str]) -> Self {
         let choices = choices.iter().map(|&choice| choice.into()).collect();
-        Self { topic: topic.into(), text: None, choices, amount: None }
+        Self { topic: topic.into(), text: None, choices, amount: None, total: None }
     }
 
     pub fn about(self, text: &Label) -> Self {

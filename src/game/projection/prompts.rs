@@ -114,7 +114,8 @@ impl<R: Ruleset> Projection<'_, R> {
         let target = cause
             .and_then(|cause| cause.targets.first())
             .map_or("the target", |id| self.sight.name(id));
-        let text = fill(wording, &[("actor", actor), ("target", target)]);
+        let total = question.total.map(|total| total.to_string()).unwrap_or_default();
+        let text = fill(wording, &[("actor", actor), ("target", target), ("total", &total)]);
         question.text.iter().fold(text, |text, words| format!("{text} “{words}”"))
     }
 }

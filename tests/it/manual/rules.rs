@@ -51,3 +51,42 @@ async fn the_split_loads_and_shoots_at_long_range() {
     let shot = "(4 dexterity, 3 archery, -2 split) at difficulty 7: [7, 6, 6, 2, 2] = 1 success.";
     assert!(story.contains(shot), "{story}");
 }
+
+#[tokio::test]
+async fn the_feats_pages_submissions_are_legal_and_its_blade_flares_for_one_sp() {
+    let [uses, spell, form, blade] = samples("docs/rulesets/shattered-wilds-feats.md");
+    let fray = Fray::start().await;
+    let feats =
+        ["FlurryOfBlows", "ChannelingFists", "SweepAttack", "ExertAuthority", "DivineChanneling"];
+    let table = async |equipment: Value| {
+        let adept = json!({"class": "wizard", "level": 5, "overrides": {"sp": 9, "fp": 9}, "feats": feats, "equipment": equipment});
+        let combatants = [
+            ("adept", "heroes", adept),
+            ("kira", "heroes", json!({})),
+            ("wren", "heroes", json!({})),
+            ("goblin", "foes", json!({})),
+            ("wolf", "foes", json!({})),
+        ];
+        let combatants = (0..).zip(combatants).map(|(place, (id, side, sheet))| {
+            json!({"id": id, "name": id, "side": side, "sheet": sheet, "initiative": 20 - place})
+        });
+        fray.create(
+            "shattered-wilds",
+            json!({"name": "Drill", "combatants": combatants.collect::<Vec<_>>()}),
+        )
+        .await
+    };
+    let cost = async |equipment: Value, action: &Value| {
+        let submission = json!({"actor": "adept", "action": action});
+        let preview = table(equipment).await.post("/preview?odds=false", submission).await.ok();
+        assert_eq!(preview["legal"], true, "{preview}");
+        preview["cost"].clone()
+    };
+    assert_eq!(cost(json!([]), &uses[0]).await, json!({"ap": 1, "sp": 3}));
+    assert_eq!(cost(json!([]), &uses[1]).await, json!({"ap": 3, "fp": 1}));
+    assert_eq!(cost(json!([]), &uses[2]).await, json!({"ap": 1, "sp": 1}));
+    assert_eq!(cost(json!([{"id": "wand"}]), &spell).await, json!({"ap": 3, "fp": 2, "sp": 1}));
+    assert_eq!(cost(json!([]), &form).await, json!({"ap": 2, "sp": 1}));
+    let flare = json!({"type": "strike", "target": "goblin", "using": ["flare"]});
+    assert_eq!(cost(json!([blade]), &flare).await, json!({"ap": 2, "sp": 1}));
+}

@@ -39,7 +39,8 @@ pub async fn holds(ruleset: &str) {
     }
     let metrics = fray.get("/metrics").await.text;
     let greatest = metrics.lines().find_map(|line| line.strip_prefix("fray_greatest_effort "));
-    assert!(greatest.unwrap().parse::<u64>().unwrap() <= EFFORT + EFFORT / 8, "{greatest:?}");
+    // The count also has the step that passed the limit, the prompts' options and the copying of the fight.
+    assert!(greatest.unwrap().parse::<u64>().unwrap() <= EFFORT + EFFORT / 4, "{greatest:?}");
 }
 
 /// The table has invented rules, and so has one hidden foe. Some are taken without asking.

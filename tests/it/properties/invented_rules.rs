@@ -153,6 +153,7 @@ impl Inventor<'_> {
          "modifiers": self.maybe(|this| json!([this.modifier()])),
          "forbids": self.maybe(|this| json!([this.name("actions"), this.name("actions")])),
          "each_turn": self.maybe(|this| this.effects(Setting::default())),
+        "locks": self.maybe(|this| json!([this.name("pools")])),
          "passives": self.maybe(|this| json!([this.passive(id)])),
          "resistances": self.maybe(Self::resistances),
         })
@@ -191,7 +192,7 @@ impl Inventor<'_> {
                 json!({"optional": true, "times": 2, "cost": cost, "when": {"actions": [self.name("actions")]}})
             }
             2 => {
-                json!({"offers": [self.attack()], "cost": cost, "triggers": [self.action_trigger()], "when": {"actions": null, "against": null}})
+                json!({"offers": [self.attack()], "any_target": self.luck.one_in(2), "cost": cost, "triggers": [self.action_trigger()], "when": {"actions": null, "against": null}})
             }
             _ => json!({}),
         };

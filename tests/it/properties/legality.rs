@@ -46,7 +46,12 @@ pub async fn holds(ruleset: &str) {
             setup["dice"] = "table".into();
         }
         let gm = fray.create(ruleset, setup.clone()).await;
-        let submissions = play(&gm, &mut luck, &mut seen).await;
+        // An opening makes way for an action that chance would seldom lead to.
+        let mut submissions = list(&setup["metadata"]["opening"]).to_vec();
+        for submission in &submissions {
+            gm.submit(submission.clone()).await.ok();
+        }
+        submissions.extend(play(&gm, &mut luck, &mut seen).await);
         assert_log_folds(&fray, ruleset, &gm).await;
         assert_replays(&fray, ruleset, setup, &submissions, &gm).await;
     }

@@ -2,6 +2,7 @@
 //!
 //! `FRAY_SEEDS=100..200` runs those seeds in place of the usual few.
 
+mod drawn_sheets;
 mod house_rules;
 mod invented_rules;
 mod legality;

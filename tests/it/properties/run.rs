@@ -1,6 +1,6 @@
 //! One seeded fight, and what holds after every entry of it.
 
-use std::{collections::BTreeSet, fs, ops::Range};
+use std::{collections::BTreeSet, fs, ops::Range, path::Path};
 
 use chacha20::{
     ChaCha8Rng,
@@ -8,6 +8,7 @@ use chacha20::{
 };
 use serde_json::{Value, json};
 
+use super::drawn_sheets::redraw;
 use crate::support::{Fray, Table, example};
 
 pub fn list(value: &Value) -> &[Value] {
@@ -16,6 +17,10 @@ pub fn list(value: &Value) -> &[Value] {
 
 pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
+}
+
+pub fn read(path: impl AsRef<Path>) -> Value {
+    serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
 }
 
 /// A server on which tokens may ask as fast as a test does.
@@ -30,12 +35,15 @@ pub fn fights(ruleset: &str, rounds: u64) -> Vec<(u64, Value)> {
     let paths: BTreeSet<_> = paths
         .filter(|path| path.file_name().unwrap().to_string_lossy().starts_with(ruleset))
         .collect();
-    let read = |path| serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
+
     let setups: Vec<Value> = [example(ruleset)].into_iter().chain(paths.iter().map(read)).collect();
     let count = setups.len() as u64;
     let seeded = |seed: u64| {
         let mut setup = setups[(seed % count) as usize].clone();
         setup["seed"] = seed.into();
+        if setup["metadata"]["sheets"] == "drawn" {
+            redraw(&mut setup, &mut Luck::new(seed));
+        }
         (seed, setup)
     };
     chosen_seeds().unwrap_or(0..rounds * count).map(seeded).collect()

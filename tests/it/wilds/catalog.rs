@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{GAME, list, read};
-use crate::support::Fray;
+use super::{GAME, catalog, list, read, rows_under, text};
 
 /// The game's 44 actions, by the AP that each costs at least.
 const BY_AP: [&str; 5] = [
@@ -22,16 +21,8 @@ const ONE_MORE_POINT: [(&str, &str); 4] = [
     ("heroism", "extra_die luck_die karmic_resistance heroic_relentlessness write_history"),
 ];
 
-async fn catalog() -> Value {
-    Fray::start().await.get(&format!("/v1/{GAME}/catalog")).await.ok()
-}
-
 fn own_actions(catalog: &Value) -> impl Iterator<Item = &Value> {
     list(&catalog["actions"]).iter().filter(|action| action["traits"] != json!(["common"]))
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap()
 }
 
 #[tokio::test]
@@ -83,11 +74,7 @@ fn action_row(action: &Value) -> String {
 #[tokio::test]
 async fn the_manuals_tables_are_the_catalogs() {
     let catalog = catalog().await;
-    let page = std::fs::read_to_string(format!("docs/rulesets/{GAME}.md")).unwrap();
-    let rows_under = |header: &str| {
-        let rows = page.lines().skip_while(|line| !line.starts_with(header)).skip(2);
-        rows.take_while(|line| !line.is_empty()).collect::<Vec<_>>()
-    };
+    let rows_under = |header| rows_under(GAME, header);
     let row =
         |topic: &Value| format!("| `{}` | {} |", text(&topic["name"]), text(&topic["summary"]));
     let topics = |key: &str| list(&catalog[key]).iter().map(row).collect::<Vec<_>>();

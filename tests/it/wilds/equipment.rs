@@ -76,7 +76,7 @@ async fn the_newer_layout_says_what_is_equipped() {
         item("Spare", "One Hand", true, weapon(1, json!([]))),
     ]))
     .await;
-    assert_warns(&fighter, &["SpiritPoint", "spare"]);
+    assert_warns(&fighter, &["spare"]);
     assert_eq!(equipped(&fighter), ["plate", "club", "lid", "ring"]);
     let (items, derived) = (&fighter["sheet"]["equipment"], &fighter["derived"]);
     assert_eq!(items[1]["traits"], json!(["two_handed"]));

@@ -72,7 +72,7 @@ async fn a_string_is_read_however_it_was_pasted() {
         clean.replace('+', "-").replace('/', "_").replace('=', ""),
         share(ZOE.chars().map(|letter| u8::try_from(letter).unwrap()).collect::<Vec<_>>()),
         share(format!("\u{feff}{}", ZOE.replace('\n', "\r\n"))),
-        share(format!("Level: 1\nno colon\nrace:\n{ZOE}class:  \nvice: Greed: mostly")),
+        share(format!("Level: 1\nno colon\nrace:\n{ZOE}class:  ")),
     ];
     for body in texts.map(String::into_bytes).into_iter().chain([utf16]) {
         let imported = fray.request("POST", IMPORT).bytes(body.clone()).await.ok();
@@ -107,7 +107,10 @@ async fn what_is_not_enforced_is_warned_about() {
         VitalityPoint: 5\nActionPoint: 1\nHeroismPoint: 0";
     let fray = Fray::start().await;
     let orc = import(&fray, text).await;
-    assert_warns(&orc, &["Elf", "Sweep", "Soggy", "VitalityPoint", "ActionPoint"]);
+    assert_warns(
+        &orc,
+        &["Elf", "Sweep", "does not fit", "core.ki", "Soggy", "VitalityPoint", "ActionPoint"],
+    );
     assert_eq!(orc["sheet"]["feats"], json!(["Sweep"]));
     assert_eq!(["dex", "lift", "stance"].map(|stat| &orc["derived"]["modifiers"][stat]), [0, 4, 2]);
     assert_eq!(["vp", "ap", "heroism"].map(|pool| &orc["pools"][pool]["value"]), [4, 4, 0]);

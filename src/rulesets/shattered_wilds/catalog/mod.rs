@@ -188,7 +188,7 @@ const QUESTIONS: &[Topic] = &[
         "free_form_spell",
         "{actor} casts a spell of its own making. What resists it, and what is its modifier?",
     ),
-    Topic::new("plea", "{actor} calls on a higher power. What comes of it?"),
+    Topic::new("plea", "{actor} calls on a higher power, and rolls {total}. What comes of it?"),
     Topic::new("ruled_bonus", "{actor} claims a bonus. Does it apply to this check?"),
     Topic::new(
         "tribal_endurance",

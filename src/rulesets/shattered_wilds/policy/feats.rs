@@ -13,7 +13,7 @@ use crate::{
         combatant::{AIMING, AP, FP, OFF_GUARD, SP, VP},
         menu::nearest,
         resolve::{Act, Frame, Opening},
-        sheet::Arms,
+        sheet::{Arms, ItemTrait},
     },
 };
 
@@ -51,10 +51,13 @@ pub fn ready_a_shot(check: &Check, enemy: &Combatant, arms: &Arms) -> Option<Act
     let is_far = arms.increments(actor.hexes_to(enemy).unwrap_or(1)) > 0;
     let aim = (is_far && actor.value(AP) >= 3 && actor.value(FP) > 2 && !actor.has(AIMING))
         .then(|| check.if_allowed(Action::plain(Kind::Aim, &enemy.id)));
+    // A Stun would leave such a weapon empty for the Strike.
+    let needs_reload =
+        actor.sheet.item(&arms.weapon).is_some_and(|item| item.has(ItemTrait::Reloadable));
     aim.flatten().or_else(|| {
         check
-            .if_allowed(Action::plain(Kind::Stun, &enemy.id))
-            .filter(|_| !enemy.has(OFF_GUARD) && !actor.has(AIMING))
+            .if_allowed(Action::plain(Kind::Stun, &enemy.id).with(arms))
+            .filter(|_| !needs_reload && !enemy.has(OFF_GUARD) && !actor.has(AIMING))
     })
 }
 

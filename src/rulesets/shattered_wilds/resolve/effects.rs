@@ -91,6 +91,7 @@ impl Act {
         let What::House(deed) = &mut self.what else { return None };
         let mut effects = deed.take_effects(outcome, shifts, extra);
         self.casting.iter().for_each(|casting| casting.shape(&mut effects, cx));
+        self.spare_what_is_there(&mut effects, cx);
         Some(Next::Effects(effects))
     }
 

@@ -10,14 +10,14 @@ use crate::{
     engine::{
         effects::Effect,
         model::{PendingEffects, Question},
-        primitives::{Condition, Id, Label},
+        primitives::{Condition, Id, Label, Name},
         rules::CustomAction,
     },
     rulesets::shattered_wilds::{
         Cx,
         action::{Form, Pick},
         catalog::{Against, CONJURE_DEBRIS, KnownSpell, terms::DIVINE},
-        combatant::PRONE,
+        combatant::{IMMOBILIZED, PRONE},
         event::Event,
         fighter::HeldSpell,
         map::{Ground, Hex},
@@ -41,6 +41,7 @@ impl Casting {
     /// Lays a rule's effects on its hexes, and spends their shifts on its picks.
     pub fn shape(&self, effects: &mut PendingEffects, cx: &mut Cx) {
         effects.places = self.hexes.iter().map(|hex| (*hex).into()).collect();
+
         let shifts = usize::try_from(effects.numbers.degree).unwrap_or(0);
         for pick in self.picks.iter().take(shifts).filter(|pick| **pick != Pick::Vp) {
             effects.numbers.degree -= 1;
@@ -53,6 +54,17 @@ impl Casting {
 }
 
 impl Act {
+    /// What the target has already must not become a held spell's, and end with it. Holds are kept for each source.
+    pub fn spare_what_is_there(&self, effects: &mut PendingEffects, cx: &Cx) -> Option<()> {
+        let held = cx.get(&self.actor)?.game.notes.held_spell.as_ref();
+        let is_held = self.casting.as_ref().is_some_and(|casting| casting.is_held)
+            || held.is_some_and(|held| held.spell == effects.cause);
+        let target = cx.get(effects.target.as_ref()?).filter(|_| is_held)?;
+        let is_there = |name: &Name| *name != IMMOBILIZED && target.has(name);
+        effects.effects.retain(|effect| !effect.condition_given().is_some_and(is_there));
+        Some(())
+    }
+
     /// Keeps track of what a success leaves behind.
     pub fn leave_magic(&mut self, cx: &mut Cx) -> Option<()> {
         let What::House(deed) = &self.what else { return None };
@@ -98,10 +110,7 @@ impl Act {
     pub fn plea_question(&self) -> Option<Question> {
         let Detail::Plea(plea) = &self.detail else { return None };
         let total = self.contest.as_ref()?.score?.total;
-        Some(
-            Question::new("plea", &["done"])
-                .about(&format!("{plea} (rolled {total})").as_str().into()),
-        )
+        Some(Question { total: Some(total), ..Question::new("plea", &["done"]).about(plea) })
     }
 
     pub fn free_form_question(&self) -> Option<Question> {

@@ -45,6 +45,7 @@ pub struct Sheet {
     pub race: Race,
     /// The default has a fighter's numbers, and sets `class_feats` to false.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
     pub class: Option<Class>,
     /// Whether it has the core feats of its class. The default is true.
     #[serde(default, skip_serializing_if = "Option::is_none")]
