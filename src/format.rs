@@ -21,13 +21,16 @@ pub enum Kind {
     Export,
     Character,
     Seat,
+    /// A campaign with its settings and members, in the store or in its export.
+    Campaign,
+    Webhook,
 }
 
 /// What changes in one kind of JSON between format `from` and the next.
 struct Upgrade {
     from: u32,
     kind: Kind,
-    /// Given the ruleset's id, which is empty for a seat.
+    /// Given the ruleset's id, which is empty for what is of no one game.
     apply: fn(&str, &mut Value),
 }
 
@@ -104,7 +107,7 @@ pub fn read<T: DeserializeOwned>(kind: Kind, ruleset: &str, json: &[u8]) -> Resu
     Ok(serde_json::from_slice(&serde_json::to_vec(&tree)?)?)
 }
 
-/// A character or a seat as it is stored, which is with its format.
+/// Anything but a record as it is stored, which is with its format.
 #[derive(Serialize)]
 pub struct Stamped<'a, T> {
     format: u32,

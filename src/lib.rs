@@ -14,6 +14,7 @@ mod settings;
 mod simulator;
 mod spec;
 mod store;
+mod webhooks;
 mod wire;
 
 use crate::settings::Settings;

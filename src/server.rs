@@ -10,17 +10,22 @@ use tokio_util::sync::DropGuard;
 use crate::{
     Settings, http, key,
     referee::Referee,
-    store::{Location, Store},
+    store::{Location, OpenError, Store},
+    webhooks::Sender,
 };
 
 /// Why Fray could not start, in words for whoever runs it.
 #[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Error(String);
+#[error("{words}")]
+pub struct Error {
+    words: String,
+    /// Another Fray has the embedded store.
+    pub(crate) is_in_use: bool,
+}
 
 impl Error {
     pub(crate) fn new(cause: impl Display) -> Self {
-        Self(cause.to_string())
+        Self { words: cause.to_string(), is_in_use: false }
     }
 }
 
@@ -42,13 +47,18 @@ impl Server {
 
     pub(crate) async fn with(settings: Settings) -> Result<Self, Error> {
         let cors = http::cors(&settings.cors_origins)?;
+        let sender = Sender::new(&settings.webhook_hosts)
+            .map_err(|cause| Error::new(format!("FRAY_WEBHOOK_HOSTS: {cause}")))?;
         let key = key::find_or_make(&settings)?;
         let location = settings.location()?;
         if let Location::Embedded(folder) = &location {
             key::make_private_folder(folder)?;
         }
-        let store = Store::open(&location, settings.tuning()).await.map_err(Error::new)?;
-        let referee = Referee::start(store, settings, &key);
+        let store = Store::open(&location, settings.tuning()).await.map_err(|error| Error {
+            is_in_use: matches!(error, OpenError::InUse(_)),
+            ..Error::new(error)
+        })?;
+        let referee = Referee::start(store, settings, &key, sender);
         let router = http::router(referee.clone(), cors);
         let _stop = referee.stopping.clone().drop_guard();
         Ok(Self { referee, router, key, _stop, scratch: None })

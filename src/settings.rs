@@ -29,6 +29,10 @@ pub(crate) struct Settings {
     /// The origins whose pages may call, separated by commas, or * for all
     #[arg(long, env = "FRAY_CORS_ORIGINS", value_delimiter = ',', value_name = "ORIGINS")]
     pub(crate) cors_origins: Vec<String>,
+    /// The hosts that webhooks may call, as names or addresses separated by commas [default: none]
+    #[arg(long, env = "FRAY_WEBHOOK_HOSTS", value_delimiter = ',', value_name = "HOSTS")]
+    pub(crate) webhook_hosts: Vec<String>,
+
     /// What to log. `fray=debug` adds a line for each request
     #[arg(long, env = "FRAY_LOG", default_value = "warn,fray=info", value_name = "FILTER")]
     pub(crate) log: String,
@@ -101,6 +105,31 @@ pub(crate) struct Settings {
     #[arg(long, env = "FRAY_TOKEN_STREAMS", default_value_t = 20, value_parser = from(1))]
     #[arg(help_heading = LIMITS)]
     pub(crate) token_streams: usize,
+    /// Characters in a campaign, apart from the default one
+    #[arg(long, env = "FRAY_MAX_CAMPAIGN_CHARACTERS", default_value_t = 1000, value_parser = from(1))]
+    #[arg(help_heading = LIMITS)]
+    pub(crate) max_campaign_characters: usize,
+
+    /// Encounters in a campaign, apart from the default one
+    #[arg(long, env = "FRAY_MAX_CAMPAIGN_ENCOUNTERS", default_value_t = 2000, value_parser = from(1))]
+    #[arg(help_heading = LIMITS)]
+    pub(crate) max_campaign_encounters: usize,
+
+    /// Bytes that a campaign stores, apart from the default one
+    #[arg(long, env = "FRAY_MAX_CAMPAIGN_BYTES", default_value_t = 256 << 20, value_parser = within(1, 1 << 48))]
+    #[arg(help_heading = LIMITS)]
+    pub(crate) max_campaign_bytes: usize,
+
+    /// Members of a campaign
+    #[arg(long, env = "FRAY_MAX_CAMPAIGN_MEMBERS", default_value_t = 100, value_parser = from(1))]
+    #[arg(help_heading = LIMITS)]
+    pub(crate) max_campaign_members: usize,
+
+    /// Webhooks of a campaign
+    #[arg(long, env = "FRAY_MAX_CAMPAIGN_WEBHOOKS", default_value_t = 10, value_parser = from(1))]
+    #[arg(help_heading = LIMITS)]
+    pub(crate) max_campaign_webhooks: usize,
+
     /// Runs in one simulation
     #[arg(long, env = "FRAY_MAX_SIMULATION_RUNS", default_value_t = 100_000, value_parser = from(1))]
     #[arg(help_heading = LIMITS)]
@@ -158,6 +187,11 @@ pub(crate) struct Settings {
     #[arg(long, env = "FRAY_KEEP_ALIVE", default_value = "15", value_parser = seconds)]
     #[arg(help_heading = RESOURCES)]
     pub(crate) keep_alive: Duration,
+    /// Seconds for which a webhook's receiver is waited for
+    #[arg(long, env = "FRAY_WEBHOOK_TIMEOUT", default_value = "10", value_parser = seconds)]
+    #[arg(help_heading = RESOURCES)]
+    pub(crate) webhook_timeout: Duration,
+
     /// Seconds for which a write outside the log can be retried. Entries always can
     #[arg(long, env = "FRAY_RETRY_WINDOW", default_value = "604800", value_parser = seconds)]
     #[arg(help_heading = RESOURCES)]

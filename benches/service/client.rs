@@ -96,7 +96,11 @@ impl Connection {
 
     /// Posts with the server key.
     pub async fn post(&mut self, path: &str, body: &Value) -> Value {
-        self.send(&request("POST", path, KEY, &body.to_string())).await;
+        self.post_as(KEY, path, body).await
+    }
+
+    pub async fn post_as(&mut self, secret: &str, path: &str, body: &Value) -> Value {
+        self.send(&request("POST", path, secret, &body.to_string())).await;
         self.json()
     }
 }

@@ -22,7 +22,7 @@ pub struct Script {
 }
 
 pub struct Move {
-    by_player: bool,
+    pub by_player: bool,
     pub body: String,
 }
 

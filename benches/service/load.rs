@@ -55,7 +55,7 @@ pub async fn run(server: &Server, lanes: Vec<Lane>) -> Run {
     Run { times: Times(times), rate: count / took, cpu }
 }
 
-async fn replay(server: &Server, scripts: &[Script], lanes: usize, each: usize) -> Run {
+pub async fn replay(server: &Server, scripts: &[Script], lanes: usize, each: usize) -> Run {
     let lanes = (0..lanes).map(|lane| Lane::prepare(server, scripts, lane, each));
     run(server, join_all(lanes).await).await
 }

@@ -2,6 +2,7 @@
 
 #![expect(clippy::unwrap_used, clippy::expect_used, reason = "a failed unwrap is a failed run")]
 
+mod campaigns;
 mod client;
 mod fights;
 mod growth;
@@ -76,6 +77,10 @@ enum Row {
     Hoard,
     /// Ten times the cast, the rules and the map
     Tenfold,
+    /// Submissions by members, with a feed open and a webhook set
+    Members,
+    /// Lists and the feed, with 1,000 campaigns and with one
+    Campaigns,
 }
 
 /// What each measurement is given.
@@ -138,6 +143,8 @@ async fn main() {
                 Row::Neighbours => neighbours::neighbours(&bench).await,
                 Row::Hoard => neighbours::hoard(&bench).await,
                 Row::Tenfold => neighbours::tenfold(&bench).await,
+                Row::Members => campaigns::members(&bench).await,
+                Row::Campaigns => campaigns::campaigns(&bench).await,
             }
         }
     }

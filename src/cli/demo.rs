@@ -2,16 +2,11 @@
 
 use std::io::ErrorKind;
 
-use axum::{
-    body::{Body, to_bytes},
-    http::{Request, header},
-};
 use clap::builder::PossibleValuesParser;
-use serde_json::{Value, json};
+use serde_json::json;
 use tokio::net::TcpListener;
-use tower::ServiceExt;
 
-use super::{print, ready::reachable, serve::start_logging, signals::told_to_stop};
+use super::{api::Api, print, ready::reachable, serve::start_logging, signals::told_to_stop};
 use crate::{Error, Server, Settings, rulesets, settings::DEFAULT_LISTEN};
 
 const ENCOUNTER: &str = "demo";
@@ -30,7 +25,7 @@ pub(super) async fn run(ruleset: Option<String>, settings: Settings) -> Result<(
     let address = reachable(listener.local_addr().map_err(Error::new)?);
     let stop = told_to_stop().map_err(Error::new)?;
     let server = Server::throwaway().await?;
-    let [gm, player] = set_table(&server, game.id).await?;
+    let [gm, player] = set_table(&Api::Own(&server), game.id).await?;
     let link = format!("http://{address}/#ruleset={}&encounter={ENCOUNTER}&token=", game.id);
     print(format_args!(
         "A fight of {} is ready. The foes play themselves.\n  \
@@ -58,35 +53,22 @@ async fn listen(address: &str) -> Result<TcpListener, Error> {
 }
 
 /// Starts the example, and gives the GM's token and the player's.
-async fn set_table(server: &Server, ruleset: &str) -> Result<[String; 2], Error> {
-    let mut setup = call(server, &format!("/v1/{ruleset}/catalog"), None).await?["example"].take();
+async fn set_table(api: &Api<'_>, ruleset: &str) -> Result<[String; 2], Error> {
+    let mut setup = api.call(&format!("/v1/{ruleset}/catalog"), None).await?["example"].take();
     setup["id"] = ENCOUNTER.into();
     for combatant in setup["combatants"].as_array_mut().into_iter().flatten() {
         combatant["automatic"] = (combatant["side"] == "foes").into();
     }
     let encounters = format!("/v1/{ruleset}/encounters");
-    let view = call(server, &encounters, Some(setup)).await?;
+    let view = api.call(&encounters, Some(setup)).await?;
     let combatants = view["combatants"].as_array().into_iter().flatten();
     let heroes: Vec<_> = combatants.filter(|c| c["side"] == "heroes").map(|c| &c["id"]).collect();
 
     let tokens = format!("{encounters}/{ENCOUNTER}/tokens");
     let seat = async |seat| {
-        let issued = call(server, &tokens, Some(seat)).await?;
+        let issued = api.call(&tokens, Some(seat)).await?;
         Ok::<_, Error>(issued["token"].as_str().unwrap_or_default().to_owned())
     };
     let gm = seat(json!({ "role": "gm", "name": "GM" })).await?;
     Ok([gm, seat(json!({ "role": "player", "name": "Player", "combatants": heroes })).await?])
-}
-
-/// Posts `body`, or without one reads.
-async fn call(server: &Server, path: &str, body: Option<Value>) -> Result<Value, Error> {
-    let request = if body.is_some() { Request::post(path) } else { Request::get(path) }
-        .header(header::AUTHORIZATION, format!("Bearer {}", server.key()))
-        .body(body.map_or_else(Body::empty, |body| body.to_string().into()))
-        .map_err(Error::new)?;
-    let Ok(response) = server.router().oneshot(request).await;
-    let accepted = response.status().is_success();
-    let bytes = to_bytes(response.into_body(), usize::MAX).await.map_err(Error::new)?;
-    let answer: Value = serde_json::from_slice(&bytes).map_err(Error::new)?;
-    if accepted { Ok(answer) } else { Err(Error::new(format!("{path}: {}", answer["detail"]))) }
 }

@@ -1,6 +1,8 @@
 //! The command line.
 
+mod api;
 mod backup;
+mod campaign;
 mod check;
 mod demo;
 mod ready;
@@ -34,6 +36,8 @@ struct Arguments {
 enum Task {
     /// Copy the embedded store to a new file. It is safe while a server is running
     Backup { file: PathBuf },
+    /// Make and list campaigns, and print a GM's link
+    Campaign(campaign::Options),
     /// Play scenario files, and say which pass
     Check {
         #[arg(required = true, value_name = "FILE")]
@@ -70,6 +74,7 @@ fn run(Arguments { command, settings }: Arguments) -> Result<(), Error> {
     match command {
         None => block_on(serve::run(settings)),
         Some(Task::Backup { file }) => block_on(backup::run(&file, &settings)),
+        Some(Task::Campaign(options)) => block_on(campaign::run(options, settings)),
         Some(Task::Check { files }) => block_on(check::run(files)),
         Some(Task::Demo { ruleset }) => block_on(demo::run(ruleset, settings)),
         Some(Task::Key) => print(key::find_or_make(&settings)?),

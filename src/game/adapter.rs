@@ -5,12 +5,13 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::{
-    catalog, character,
+    catalog,
+    character::Table,
     hooks::Hooks,
-    interface::{Encounter, Game, Playouts},
+    interface::{CharacterRules, Encounter, Game, Playouts},
     playouts,
     version::{LazySchemas, Origin, Version},
 };
@@ -20,7 +21,7 @@ use crate::{
         ruleset::{Ruleset, RulesetInfo},
     },
     spec::Schemas,
-    wire::{Catalog, Character, NewCharacter, Problem, Setup},
+    wire::{Catalog, Problem, Setup},
 };
 
 pub fn of<R: Ruleset>(hooks: Hooks) -> Box<dyn Game> {
@@ -55,20 +56,15 @@ impl<R: Ruleset> Game for Adapter<R> {
         catalog::of::<R>()
     }
 
-    fn validate_character(
+    fn gear(&self) -> &'static [&'static str] {
+        R::CATALOG.gear
+    }
+
+    fn character_rules(
         &self,
-        character: NewCharacter,
-        limits: &Limits,
-    ) -> Result<NewCharacter, Problem> {
-        Ok(character::validate::<R>(character, limits)?)
-    }
-
-    fn patch(&self, character: &NewCharacter, patch: &Value) -> Result<NewCharacter, Problem> {
-        Ok(character::patch::<R>(self.schemas(), character, patch)?)
-    }
-
-    fn show(&self, id: &str, character: NewCharacter) -> Result<Character, Problem> {
-        Ok(character::show::<R>(id, character)?)
+        settings: Option<&RawValue>,
+    ) -> Result<Box<dyn CharacterRules>, Problem> {
+        Ok(Box::new(Table::<R>::new(self.schemas.clone(), self.hooks.rest, settings)?))
     }
 
     fn blank(&self, origin: Origin) -> Arc<dyn Encounter> {

@@ -97,6 +97,7 @@ impl<R: Ruleset> Version<R> {
         stated.profile = Profile {
             character: old.character.clone(),
             character_key: old.character_key.clone(),
+            original: old.original.clone(),
             alias: old.alias.clone(),
             creature: old.creature.clone(),
             awaits_number: old.awaits_number && stated.name == combatant.name,

@@ -1,16 +1,17 @@
 //! A [`Version`] as an [`Encounter`].
 
-use std::sync::Arc;
+use std::{any::Any, sync::Arc};
 
 use super::{
     clocks::Millis,
-    interface::{Encounter, WriteRequest},
+    interface::{CharacterRules, Encounter, PartyMember, Saving, WriteRequest},
     projection::{Detail, Projection},
     record::{RecordIn, StoredEntry},
     saving,
     size::{ENCOUNTER_BYTES, Size},
+    standing::Standing,
     version::{Version, unsound},
-    viewer::Viewer,
+    viewer::{CharacterLink, Viewer},
 };
 use crate::{
     engine::{
@@ -123,11 +124,12 @@ impl<R: Ruleset> Encounter for Version<R> {
         Arc::new(self.without_events(Fight { version: self.version(), ..Fight::default() }))
     }
 
-    fn has_copy_of(&self, id: &str, character: &NewCharacter) -> bool {
-        self.fight.state.combatants().any(|one| {
-            one.profile.character.as_deref() == Some(id)
-                && one.profile.character_key == character.key
-        })
+    fn standing(&self) -> Standing {
+        Standing::of(self)
+    }
+
+    fn has_copy_of(&self, character: &CharacterLink) -> bool {
+        self.fight.state.combatants().any(|one| character.is_original_of(&one.profile))
     }
 
     fn has(&self, id: &Id) -> bool {
@@ -156,10 +158,10 @@ impl<R: Ruleset> Encounter for Version<R> {
         now: Millis,
         meter: &Meter,
     ) -> Result<Arc<dyn Encounter>, Problem> {
-        match self.next(command, &self.with_summons(viewer), now, meter) {
+        match self.next(command, &self.with_control(viewer), now, meter) {
             Ok(next) => Ok(Arc::new(next)),
             Err(refusal) => {
-                Err(Projection::new(self, &self.with_summons(viewer), meter).problem(&refusal))
+                Err(Projection::new(self, &self.with_control(viewer), meter).problem(&refusal))
             }
         }
     }
@@ -206,15 +208,15 @@ impl<R: Ruleset> Encounter for Version<R> {
     }
 
     fn view(&self, viewer: &Viewer, meter: &Meter) -> View {
-        Projection::new(self, &self.with_summons(viewer), meter).view()
+        Projection::new(self, &self.with_control(viewer), meter).view()
     }
 
     fn entry(&self, viewer: &Viewer, meter: &Meter) -> wire::Entry {
-        Projection::new(self, &self.with_summons(viewer), meter).entry()
+        Projection::new(self, &self.with_control(viewer), meter).entry()
     }
 
     fn sentences(&self, viewer: &Viewer, meter: &Meter) -> Vec<String> {
-        Projection::new(self, &self.with_summons(viewer), meter)
+        Projection::new(self, &self.with_control(viewer), meter)
             .events()
             .map(|told| told.text)
             .collect()
@@ -226,7 +228,7 @@ impl<R: Ruleset> Encounter for Version<R> {
         actor: Option<&Id>,
         meter: &Meter,
     ) -> Result<Options, Problem> {
-        Projection::new(self, &self.with_summons(viewer), meter).options(actor)
+        Projection::new(self, &self.with_control(viewer), meter).options(actor)
     }
 
     fn preview(
@@ -236,27 +238,25 @@ impl<R: Ruleset> Encounter for Version<R> {
         viewer: &Viewer,
         meter: &Meter,
     ) -> Result<Preview, Problem> {
-        Projection::new(self, &self.with_summons(viewer), meter).preview(submission, detail)
+        Projection::new(self, &self.with_control(viewer), meter).preview(submission, detail)
     }
 
-    fn character_of(&self, id: &Id) -> Result<&str, Problem> {
-        let id = self.fight.state.unaliased(id);
-        let combatant = self.fight.state.get(id).ok_or_else(|| no_such_combatant(id))?;
-        combatant.profile.character.as_deref().ok_or_else(|| {
-            let detail = format!("{} was not copied from a stored character.", combatant.name);
-            Problem::new(Code::REQUIREMENT_UNMET, detail)
-        })
+    fn party(&self, named: Option<&[Id]>) -> Result<Vec<PartyMember>, Problem> {
+        saving::party(&self.fight.state, named)
     }
 
-    fn save(&self, id: &Id, character: NewCharacter) -> Result<NewCharacter, Problem> {
-        let id = self.fight.state.unaliased(id);
+    fn save(
+        &self,
+        id: &Id,
+        character: NewCharacter,
+        rules: &dyn CharacterRules,
+        how: Saving,
+    ) -> Result<NewCharacter, Problem> {
         let combatant = self.fight.state.get(id).ok_or_else(|| no_such_combatant(id))?;
-        if combatant.profile.character_key != character.key {
-            let detail =
-                format!("The character that {} was copied from has been deleted.", combatant.name);
-            return Err(Problem::new(Code::NOT_FOUND, detail));
-        }
-        Ok(saving::save(&self.fight.state, combatant, character)?)
+        let table = (rules as &dyn Any).downcast_ref();
+        let table = table
+            .ok_or_else(|| Problem::new(Code::INTERNAL, "That campaign is of another game."))?;
+        Ok(saving::save(self, combatant, character, table, how)?)
     }
 }
 

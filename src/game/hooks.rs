@@ -1,25 +1,31 @@
-//! What a game may do with stored characters, between fights. Each hook that it supplies is a route.
+//! What a game may do with stored characters, between fights.
 
 use serde::de::DeserializeOwned;
 use serde_json::json;
 use utoipa::ToSchema;
 
 use crate::{
-    engine::primitives::{GameRest, GameShare, Refusal, Slot},
+    engine::{
+        primitives::{Code, GameRest, GameShare, Refusal, Slot, refusal},
+        rules::Refill,
+    },
     spec::Filling,
     wire::{NewCharacter, Problem, Share},
 };
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Hooks {
-    pub rest: Option<RestHook>,
+    pub rest: RestHook,
     pub share: Option<ShareHook>,
 }
+
+/// A character, and the length of its rest.
+type Rested = (NewCharacter, Option<Refill>);
 
 /// Resting a character.
 #[derive(Clone, Copy)]
 pub struct RestHook {
-    pub take: fn(&GameRest, NewCharacter) -> Result<NewCharacter, Refusal>,
+    pub take: fn(&GameRest, NewCharacter) -> Result<Rested, Refusal>,
     describe: fn(&mut Filling),
 }
 
@@ -28,13 +34,26 @@ pub trait Rest: DeserializeOwned + ToSchema {
     /// The JSON of one such request.
     const EXAMPLE: &str;
 
+    /// What it counts as for house rules, if it is a rest at all.
+    fn length(&self) -> Option<Refill>;
+
+    /// Restores the game's own pools, and clears its own conditions.
     fn take(self, character: NewCharacter) -> Result<NewCharacter, Refusal>;
 }
 
+/// Why a rest is refused to the dead.
+pub fn beyond_rest(character: &NewCharacter) -> Refusal {
+    refusal!(Code::CONDITION_FORBIDS, "{name} is dead, and no rest helps.", name = &character.name)
+}
+
 impl RestHook {
-    pub fn of<T: Rest>() -> Self {
+    fn of<T: Rest>() -> Self {
         Self {
-            take: |rest, character| rest.parse::<T>()?.take(character),
+            take: |rest, character| {
+                let rest = rest.parse::<T>()?;
+                let length = rest.length();
+                Ok((rest.take(character)?, length))
+            },
             describe: |game| {
                 game.request::<GameRest, T>(serde_json::from_str(T::EXAMPLE).unwrap_or_default())
             },
@@ -60,11 +79,13 @@ pub struct Imported {
 }
 
 impl Hooks {
+    pub fn resting_by<T: Rest>() -> Self {
+        Self { rest: RestHook::of::<T>(), share: None }
+    }
+
     /// Adds the schemas of the hooks' requests to a game's own.
     pub(super) fn describe(&self, game: &mut Filling) {
-        if let Some(rest) = self.rest {
-            (rest.describe)(game);
-        }
+        (self.rest.describe)(game);
         if let Some(share) = self.share {
             game.request::<GameShare, Share>(json!({"share": share.example}));
         }

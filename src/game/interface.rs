@@ -1,17 +1,23 @@
-//! The two traits through which the referee and the routes know a game.
+//! The traits through which the referee and the routes know a game.
 
 use std::{any::Any, sync::Arc};
 
-use serde_json::Value;
+use serde_json::{Value, value::RawValue};
 
 use super::{
-    clocks::Millis, hooks::Hooks, projection::Detail, size::Size, version::Origin, viewer::Viewer,
+    clocks::Millis,
+    hooks::Hooks,
+    projection::Detail,
+    size::Size,
+    standing::Standing,
+    version::Origin,
+    viewer::{CharacterLink, Viewer},
 };
 use crate::{
     engine::{
         autoplay::{Playout, PlayoutSettings},
         model::Status,
-        primitives::{Id, Label, Limits, Metadata, Meter, Seed, Side},
+        primitives::{GameRest, Id, Label, Limits, Metadata, Meter, Seed, Side},
         ruleset::RulesetInfo,
     },
     spec::Schemas,
@@ -27,16 +33,14 @@ pub trait Game: Send + Sync {
     fn catalog(&self) -> Catalog;
 
     fn hooks(&self) -> &Hooks;
-    /// Checks a character, and returns the form of it to store.
-    fn validate_character(
+    /// The fields of a sheet that hold its gear.
+    fn gear(&self) -> &'static [&'static str];
+
+    /// The rules for the characters of a campaign with these settings.
+    fn character_rules(
         &self,
-        character: NewCharacter,
-        limits: &Limits,
-    ) -> Result<NewCharacter, Problem>;
-    /// Applies a JSON merge patch to a stored character. The result has yet to be validated.
-    fn patch(&self, character: &NewCharacter, patch: &Value) -> Result<NewCharacter, Problem>;
-    /// A stored character, with what follows from its sheet.
-    fn show(&self, id: &str, character: NewCharacter) -> Result<Character, Problem>;
+        settings: Option<&RawValue>,
+    ) -> Result<Box<dyn CharacterRules>, Problem>;
     /// Version 0, on which to decide [`WriteRequest::Create`] or fold the first record.
     fn blank(&self, origin: Origin) -> Arc<dyn Encounter>;
     /// The version that a [`snapshot`](Encounter::snapshot) was taken of.
@@ -47,6 +51,21 @@ pub trait Game: Send + Sync {
         setup: &Setup,
         limits: &Limits,
     ) -> Result<Box<dyn Playouts>, Problem>;
+}
+
+/// One campaign's rules for its stored characters.
+pub trait CharacterRules: Any {
+    /// Checks a character, and returns the form of it to store.
+    fn validate(&self, character: NewCharacter, limits: &Limits) -> Result<NewCharacter, Problem>;
+
+    /// Applies a JSON merge patch to a stored character. The result has yet to be validated.
+    fn patch(&self, character: &NewCharacter, patch: &Value) -> Result<NewCharacter, Problem>;
+
+    /// The character after a rest. It has yet to be validated.
+    fn rest(&self, character: NewCharacter, rest: &GameRest) -> Result<NewCharacter, Problem>;
+
+    /// A stored character, with what follows from its sheet.
+    fn show(&self, id: &str, character: NewCharacter) -> Result<Character, Problem>;
 }
 
 /// One version of an encounter. It never changes, and is cheap to keep beside its neighbours.
@@ -69,7 +88,9 @@ pub trait Encounter: Any + Send + Sync {
     fn blanked(&self) -> Arc<dyn Encounter>;
 
     /// Whether the fight holds a copy of this very character.
-    fn has_copy_of(&self, id: &str, character: &NewCharacter) -> bool;
+    fn has_copy_of(&self, character: &CharacterLink) -> bool;
+
+    fn standing(&self) -> Standing;
 
     /// Whether a combatant is in the fight.
     fn has(&self, id: &Id) -> bool;
@@ -113,11 +134,17 @@ pub trait Encounter: Any + Send + Sync {
         meter: &Meter,
     ) -> Result<Preview, Problem>;
 
-    /// The id of the stored character that a combatant was copied from.
-    fn character_of(&self, id: &Id) -> Result<&str, Problem>;
-    /// That character with the combatant's pools and lasting conditions. It has yet to be validated.
-    /// Refuses another character that has since taken the id.
-    fn save(&self, id: &Id, character: NewCharacter) -> Result<NewCharacter, Problem>;
+    /// The `named` combatants, or else the heroes that were copied from stored characters.
+    fn party(&self, named: Option<&[Id]>) -> Result<Vec<PartyMember>, Problem>;
+
+    /// A combatant's character, with what the fight has done to it, in the form to store.
+    fn save(
+        &self,
+        id: &Id,
+        character: NewCharacter,
+        rules: &dyn CharacterRules,
+        how: Saving,
+    ) -> Result<NewCharacter, Problem>;
 }
 
 /// Everything that writes to a log. A combatant's `character` must have been
@@ -138,6 +165,20 @@ pub enum WriteRequest {
     },
     /// Makes an automatic combatant's move, or takes the default for a deadline that has passed.
     Due,
+}
+
+/// A combatant that can be saved.
+pub struct PartyMember {
+    pub id: Id,
+    pub name: Label,
+    pub character: CharacterLink,
+}
+
+#[derive(Clone, Copy)]
+pub struct Saving {
+    /// Whether a character that has changed since it was copied is overwritten.
+    pub force: bool,
+    pub gear: bool,
 }
 
 pub trait Playouts: Send + Sync {

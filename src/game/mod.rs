@@ -4,6 +4,7 @@
 //! for that caller. It is as pure as the engine: the time comes in as an argument.
 
 mod adapter;
+mod campaign;
 mod catalog;
 mod character;
 mod clocks;
@@ -16,15 +17,19 @@ mod projection;
 mod record;
 mod saving;
 mod size;
+mod standing;
 mod stated;
 mod version;
 mod viewer;
 
 pub use adapter::of;
+pub use campaign::{check_settings, fingerprint, settings_over};
 pub use clocks::Millis;
-pub use hooks::{Hooks, Imported, Rest, RestHook, ShareHook};
-pub use interface::{Encounter, Game, Playouts, WriteRequest};
+pub use hooks::{Hooks, Imported, Rest, ShareHook, beyond_rest};
+pub use interface::{CharacterRules, Encounter, Game, PartyMember, Playouts, Saving, WriteRequest};
 pub use projection::Detail;
+
 pub use size::{ENCOUNTER_BYTES, Size};
+pub use standing::Standing;
 pub use version::Origin;
-pub use viewer::Viewer;
+pub use viewer::{CharacterLink, Viewer};

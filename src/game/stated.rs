@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 use crate::{
     engine::{
         commands::Newcomer,
-        model::{Combatant, Config, Profile},
+        model::{Combatant, Config, Original, Profile},
         primitives::{Code, Name, Refusal, Slot, refusal},
         rules::{Creature, HouseRules},
         ruleset::Ruleset,
@@ -87,6 +87,10 @@ pub(super) fn newcomer<R: Ruleset>(
     let profile = Profile {
         character: stated.character.clone(),
         character_key: stated.copied.as_ref().and_then(|copied| copied.key.clone()),
+        original: stated.copied.as_ref().map(|copied| Original {
+            fingerprint: copied.fingerprint.clone(),
+            standing_orders: stated.standing_orders.clone(),
+        }),
         creature: stated.creature.clone(),
         has_secret_rules: false,
         awaits_number: false,

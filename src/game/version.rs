@@ -187,13 +187,14 @@ impl<R: Ruleset> Version<R> {
         })
     }
 
-    /// A player also controls whatever its combatants have summoned, up to the entry in which that leaves.
-    pub fn with_summons<'v>(&self, viewer: &'v Viewer) -> Cow<'v, Viewer> {
+    /// A player also controls the copies of its characters and whatever its combatants have summoned, up to the
+    /// entry in which they leave.
+    pub fn with_control<'v>(&self, viewer: &'v Viewer) -> Cow<'v, Viewer> {
         let mut viewer = Cow::Borrowed(viewer);
         for one in self.before.combatants().chain(self.fight.state.combatants()) {
-            if one.summoner().is_some_and(|by| {
-                viewer.combatants.contains(by) && !viewer.combatants.contains(&one.id)
-            }) {
+            let is_its = one.summoner().is_some_and(|by| viewer.combatants.contains(by))
+                || viewer.characters.iter().any(|link| link.is_original_of(&one.profile));
+            if is_its && !viewer.combatants.contains(&one.id) {
                 viewer.to_mut().combatants.push(one.id.clone());
             }
         }

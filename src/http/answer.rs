@@ -1,13 +1,13 @@
 //! Responses: JSON, and the one shape of every error.
 
-use std::marker::PhantomData;
+use std::{convert::Infallible, marker::PhantomData};
 
 use axum::{
     body::Body,
     http::{HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
 };
-use futures_util::{Stream, TryStreamExt};
+use futures_util::{Stream, StreamExt, TryStreamExt};
 
 use crate::{
     game::Game,
@@ -78,6 +78,35 @@ impl<T> IntoResponse for Stored<T> {
         }
     }
 }
+
+/// An answer with the `ETag` of the character or campaign that it shows.
+pub(super) struct Tagged<A>(pub String, pub A);
+
+impl<T> Tagged<Written<T>> {
+    pub fn of(body: Written<T>) -> Self {
+        Self(body.tag(), body)
+    }
+}
+
+impl<T> Tagged<Stored<T>> {
+    pub fn created(game: &dyn Game, collection: &str, made: Identified<T>) -> Self {
+        Self(made.body.tag(), Stored::created(game, collection, made))
+    }
+}
+
+impl<A: IntoResponse> IntoResponse for Tagged<A> {
+    fn into_response(self) -> Response {
+        ([(header::ETAG, format!("\"{}\"", self.0))], self.1).into_response()
+    }
+}
+
+/// Server-sent events. A stream has no way to tell of a failure but to end.
+pub(super) fn events(messages: impl Stream<Item = Vec<u8>> + Send + 'static) -> Response {
+    let response = send("text/event-stream", Body::from_stream(messages.map(Ok::<_, Infallible>)));
+    ([("x-accel-buffering", "no")], response).into_response()
+}
+
+pub(super) const KEEP_ALIVE: &[u8] = b": keep-alive\n\n";
 
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {

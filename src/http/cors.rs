@@ -5,7 +5,7 @@ use std::time::Duration;
 use axum::http::{HeaderName, HeaderValue, Method, Uri, header};
 use tower_http::cors::{AllowOrigin, CorsLayer};
 
-use super::observe::REQUEST_ID;
+use super::{caller::CAMPAIGN, observe::REQUEST_ID};
 use crate::Error;
 
 /// The layer for these origins, or none where there are none.
@@ -27,13 +27,14 @@ pub(crate) fn cors(origins: &[String]) -> Result<Option<CorsLayer>, Error> {
             header::IF_NONE_MATCH,
             HeaderName::from_static("idempotency-key"),
             HeaderName::from_static("last-event-id"),
+            CAMPAIGN,
             REQUEST_ID,
             // A page's tracing library adds these to every request that it makes.
             HeaderName::from_static("traceparent"),
             HeaderName::from_static("tracestate"),
             HeaderName::from_static("baggage"),
         ])
-        .expose_headers([header::LOCATION, header::RETRY_AFTER, REQUEST_ID])
+        .expose_headers([header::ETAG, header::LOCATION, header::RETRY_AFTER, REQUEST_ID])
         .max_age(Duration::from_secs(7200));
     Ok(Some(layer))
 }

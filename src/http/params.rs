@@ -1,7 +1,9 @@
 //! What a request says outside its body. Each type both reads a parameter and describes it.
 
+use std::time::Duration;
+
 use axum::{
-    extract::{FromRequestParts, Path},
+    extract::{FromRequestParts, MatchedPath, Path},
     http::{header, request::Parts},
 };
 use serde::{Deserialize, de::DeserializeOwned};
@@ -13,7 +15,7 @@ use utoipa::{
 use crate::{
     engine::primitives::{Code, Refusal},
     game::Game,
-    referee::Result,
+    referee::{Labelled, Result},
     rulesets,
     wire::Problem,
 };
@@ -37,9 +39,19 @@ pub(super) struct EncounterPath {
 }
 
 #[derive(IntoParams)]
+#[into_params(parameter_in = Path)]
+#[expect(dead_code, reason = "it describes what `ToCampaign` reads")]
+pub(super) struct CampaignPath {
+    /// The game's id.
+    pub ruleset: String,
+    /// The campaign's id.
+    pub id: String,
+}
+
+#[derive(IntoParams)]
 #[into_params(parameter_in = Query)]
 pub(super) struct AsSeat {
-    /// For a GM: the id of a token, to see and act as that seat.
+    /// For a GM: the id of a token or a member, to see and act as that seat.
     #[param(rename = "as")]
     pub seat: Option<String>,
 }
@@ -90,6 +102,45 @@ impl IfMatch {
         });
         Ok(Self { version: version.transpose()? })
     }
+}
+
+#[derive(IntoParams)]
+#[into_params(parameter_in = Header)]
+pub(super) struct IfTag {
+    /// An `ETag` that was read. The write is refused with `stale_version` if what had it has changed since.
+    #[param(rename = "If-Match")]
+    pub tag: Option<String>,
+}
+
+impl IfTag {
+    pub fn of(parts: &Parts) -> Result<Self> {
+        let given = parts
+            .headers
+            .get(header::IF_MATCH)
+            .filter(|tag| !parts.method.is_safe() && *tag != "*");
+        let has_tag = ["/characters/{id}", "/rest", "/characters/import", "/campaigns/{id}"]
+            .iter()
+            .any(|end| route(parts).ends_with(end));
+        if given.is_some() && !has_tag {
+            return Err(Problem::new(
+                Code::INVALID,
+                "Only a write to a character, to a campaign or under an encounter takes `If-Match`.",
+            ));
+        }
+        // A proxy that compresses makes a tag weak.
+        let tag = given.map(|tag| {
+            String::from_utf8_lossy(tag.as_bytes())
+                .trim_start_matches("W/")
+                .trim_matches('"')
+                .to_owned()
+        });
+        Ok(Self { tag })
+    }
+}
+
+/// The pattern of the route that a request has matched.
+pub(super) fn route(parts: &Parts) -> &str {
+    parts.extensions.get().map_or("", MatchedPath::as_str)
 }
 
 #[derive(IntoParams)]
@@ -207,6 +258,23 @@ impl<S: Send + Sync> FromRequestParts<S> for NoQuery {
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
         Query::of(parts).read().map(|Nothing {}| Self)
     }
+}
+
+/// A search by `metadata`, and the field that must hold it.
+pub(super) fn labelled(value: Option<&str>, path: Option<&str>) -> Result<Option<Labelled>> {
+    if path.is_some() && value.is_none() {
+        return Err(Problem::new(Code::INVALID, "`metadata_key` needs a value in `metadata`."));
+    }
+    Ok(value.map(|value| Labelled::new(path, value)))
+}
+
+/// How long a long poll waits.
+pub(super) fn patience(wait: Option<f64>) -> Result<Duration> {
+    const LONGEST: f64 = 60.0;
+    let seconds = wait.or(Some(0.0)).filter(|seconds| *seconds >= 0.0);
+    seconds.map(|seconds| Duration::from_secs_f64(seconds.min(LONGEST))).ok_or_else(|| {
+        Problem::new(Code::INVALID, "`wait` must be a number of seconds, from 0 up.")
+    })
 }
 
 /// The size of a page: `default` if none is asked for, and never more than `most`.

@@ -1,39 +1,26 @@
-//! Who is calling, and whether their seat may use a route. What the rules forbid is the game's say.
+//! Who may use a route of an encounter. What the rules forbid is the game's say.
 
 use std::sync::{Arc, LazyLock};
 
-use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
-use sha2::{Digest, Sha256};
-use subtle::ConstantTimeEq;
-
 use super::{
-    Referee, Result,
+    CampaignCall, Credential, Referee, Result, Shares,
     cached_encounter::{CachedEncounter, Tip},
-    now, random,
-    seats::{Hash, TokenHolder},
-    stored,
+    campaigns::no_campaign,
+    credentials::{beyond_a_seat, expired, forbidden, unknown},
+    now,
+    seats::{RateLimiter, TokenHolder},
 };
 use crate::{
-    engine::{model::must_be_at, primitives::Code},
+    engine::{
+        model::{Status, must_be_at},
+        primitives::Code,
+    },
     game::{Encounter, Game, Viewer},
-    store::Key,
+    store::{Key, Shelf},
     wire::{Problem, Role},
 };
 
-const TOKEN_PREFIX: &str = "fray_";
-
 static KEY_HOLDER: LazyLock<Arc<Viewer>> = LazyLock::new(|| Arc::new(Viewer::KEY));
-
-/// What a caller has shown.
-#[derive(Clone, Copy)]
-pub(crate) enum Credential {
-    ServerKey,
-    /// Shaped like a token of this encounter, but yet to be looked up.
-    Token {
-        encounter: Key,
-        hash: Hash,
-    },
-}
 
 /// What a route asks of its caller.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,8 +33,8 @@ pub(crate) enum Permission {
     GmRead,
     /// A GM that may write.
     GmWrite,
-    /// The server key.
-    ServerKey,
+    /// The server key, or a GM of the campaign.
+    Owner,
 }
 
 /// A request to one encounter.
@@ -56,7 +43,9 @@ pub(crate) struct EncounterCall {
     pub game: &'static dyn Game,
     pub id: String,
     pub credential: Credential,
-    /// The id of the token as whose seat a GM calls.
+    /// The campaign that `Fray-Campaign` names.
+    pub campaign: Option<String>,
+    /// The id of the token or member as whose seat a GM calls.
     pub seat: Option<String>,
     pub permission: Permission,
     /// The version that a write is for, if it names one in `If-Match`.
@@ -81,34 +70,19 @@ impl Access {
     pub fn encounter(&self) -> &dyn Encounter {
         &*self.tip.encounter
     }
+
+    pub fn shares(&self) -> &Arc<Shares> {
+        self.cached.shares()
+    }
 }
 
-/// A new token and its hash. It starts with its encounter's key, which says where to look it up.
-pub(super) fn mint(encounter: Key) -> Result<(String, Hash)> {
-    let bytes = [&encounter.to_be_bytes()[..], &random::<25>()?].concat();
-    let token = format!("{TOKEN_PREFIX}{}", BASE64_URL_SAFE_NO_PAD.encode(bytes));
-    let hash = Sha256::digest(&token).into();
-    Ok((token, hash))
+impl CachedAccess {
+    pub fn shares(&self) -> &Arc<Shares> {
+        self.0.shares()
+    }
 }
 
 impl Referee {
-    pub fn identify(&self, secret: &str) -> Result<Credential> {
-        let hash: Hash = Sha256::digest(secret).into();
-        if hash[..].ct_eq(&self.key_hash[..]).into() {
-            return Ok(Credential::ServerKey);
-        }
-        let encoded = secret.strip_prefix(TOKEN_PREFIX).ok_or_else(unknown)?;
-        let bytes = BASE64_URL_SAFE_NO_PAD.decode(encoded).map_err(|_| unknown())?;
-        let encounter = Key::from_be_bytes(*bytes.first_chunk().ok_or_else(unknown)?);
-        Ok(Credential::Token { encounter, hash })
-    }
-
-    pub async fn require_key(&self, credential: Credential) -> Result<()> {
-        let Credential::Token { encounter, hash } = credential else { return Ok(()) };
-        self.verify(encounter, &hash).await?;
-        Err(key_only())
-    }
-
     /// Lets a caller in to write, without asking the store if the cache knows it.
     pub async fn authorize_cached(&self, call: &EncounterCall) -> Result<CachedAccess> {
         let access = match self.charge(call)?.map(|cached| call.access_to(&cached)) {
@@ -126,81 +100,129 @@ impl Referee {
 
     /// Counts the request against its token's rate, and gives the encounter if it is in memory.
     fn charge(&self, call: &EncounterCall) -> Result<Option<Arc<CachedEncounter>>> {
-        let Some(cached) = self.cache.named(call.game.info().id, &call.id) else { return Ok(None) };
+        self.charge_member(call.credential)?;
+        let Some(cached) = self.in_memory(call) else { return Ok(None) };
         if let Some(seat) = call.credential.seat(&cached.tip()) {
             seat.limiter.charge(&self.settings)?;
         }
         Ok(Some(cached))
     }
 
+    fn in_memory(&self, call: &EncounterCall) -> Option<Arc<CachedEncounter>> {
+        let campaign = match call.credential {
+            Credential::Token { encounter, .. } => {
+                return self.cache.get(encounter).filter(|cached| call.names(cached));
+            }
+            Credential::Member { campaign, .. } => campaign,
+            Credential::ServerKey => self.campaigns.key_of(call.campaign.as_deref())?,
+        };
+        self.cache.named(call.shelf(campaign), &call.id)
+    }
+
     /// Judges a caller by the store's word. It is boxed to keep it out of every write's future.
     pub(super) async fn authorize_from_store(&self, call: &EncounterCall) -> Result<Access> {
         Box::pin(async {
-            let cached = self.cache.named(call.game.info().id, &call.id);
-            let seated = cached.is_some_and(|cached| call.credential.seat(&cached.tip()).is_some());
-            if let (Credential::Token { encounter, hash }, false) = (call.credential, seated) {
-                // Before anything is loaded for a stranger.
-                self.verify(encounter, &hash).await?;
+            if let Some(cached) = self.in_memory(call)
+                && call.access_to(&cached).is_ok()
+                && self.refresh(&cached).await?
+            {
+                return call.access_to(&cached);
             }
-            let access = match (self.current(call.game, &call.id).await?, call.credential) {
-                (Some(cached), Credential::ServerKey) => call.access_to(&cached)?,
-                (Some(cached), Credential::Token { encounter, .. }) if cached.key == encounter => {
-                    call.access_to(&cached)?
-                }
-                (None, Credential::ServerKey) => return Err(no_encounter(&call.id)),
-                (_, Credential::Token { .. }) if seated => return Err(unknown()),
-                _ => return Err(forbidden("This token is for another encounter.")),
+            // The credential is looked up before any fight is loaded for a stranger.
+            let cached = if let Credential::Token { encounter, hash } = call.credential {
+                self.verify(encounter, &hash).await?;
+                let own = self.current(encounter).await?.ok_or_else(unknown)?;
+                Some(own)
+                    .filter(|own| call.names(own))
+                    .ok_or_else(|| forbidden("This token is for another encounter."))?
+            } else {
+                let campaign = self.find_campaign(&call.to_campaign()).await?.campaign.cached;
+                self.named(call.shelf(campaign.key), &call.id)
+                    .await?
+                    .ok_or_else(|| no_encounter(&call.id))?
             };
-            Ok(access)
+            call.access_to(&cached)
         })
         .await
-    }
-
-    async fn verify(&self, encounter: Key, hash: &Hash) -> Result<()> {
-        let row = self.store.token(encounter, hash).await?.ok_or_else(unknown)?;
-        let token = stored::seat(&row)?;
-        if token.has_expired(now()) { Err(expired()) } else { Ok(()) }
     }
 }
 
 impl Credential {
     pub(super) fn seat<'a>(&self, tip: &'a Tip) -> Option<&'a TokenHolder> {
         match self {
-            Self::ServerKey => None,
             Self::Token { hash, .. } => tip.seats.by_hash.get(hash),
+            _ => None,
+        }
+    }
+
+    pub(super) fn limiter<'a>(&self, tip: &'a Tip) -> Option<&'a RateLimiter> {
+        match self {
+            Self::Member { hash, .. } => tip.campaign.limiter(hash),
+            _ => Some(&self.seat(tip)?.limiter),
         }
     }
 }
 
 impl EncounterCall {
+    pub(super) fn to_campaign(&self) -> CampaignCall {
+        CampaignCall {
+            credential: self.credential,
+            campaign: self.campaign.clone(),
+            game: Some(self.game),
+        }
+    }
+
+    fn shelf(&self, campaign: Key) -> Shelf {
+        Shelf { campaign, ruleset: self.game.info().id }
+    }
+
+    fn names(&self, cached: &CachedEncounter) -> bool {
+        cached.origin.id == self.id && cached.game.info().id == self.game.info().id
+    }
+
     pub(super) fn must_match(&self, access: &Access) -> Result<()> {
         Ok(must_be_at(access.encounter().version(), self.expected_version)?)
     }
 
     /// Judges the caller by what `cached` holds.
     pub(super) fn access_to(&self, cached: &Arc<CachedEncounter>) -> Result<Access> {
+        let (tip, ruleset) = (cached.tip(), self.game.info().id);
+        let own = match self.credential {
+            Credential::ServerKey => KEY_HOLDER.clone(),
+            Credential::Member { hash, .. } => {
+                let member = tip.campaign.member(&hash).ok_or_else(unknown)?;
+                if let Some(other) = self.campaign.as_ref().filter(|id| **id != cached.campaign.id)
+                {
+                    return Err(no_campaign(other));
+                }
+                if member.role != Role::Gm && tip.encounter.status() == Status::Setup {
+                    return Err(no_encounter(&self.id));
+                }
+                Arc::new(member.viewer(ruleset))
+            }
+            Credential::Token { .. } => match self.credential.seat(&tip).ok_or_else(unknown)? {
+                seat if seat.token.has_expired(now()) => return Err(expired()),
+                seat => seat.viewer.clone(),
+            },
+        };
         if cached.is_deleted() {
             return Err(no_encounter(&self.id));
         }
-        let tip = cached.tip();
-        let own = match (self.credential, self.credential.seat(&tip)) {
-            (Credential::ServerKey, _) => &*KEY_HOLDER,
-            (_, Some(seat)) if seat.token.has_expired(now()) => return Err(expired()),
-            (_, Some(seat)) => &seat.viewer,
-            (_, None) => return Err(unknown()),
-        };
+        let is_owner = !matches!(self.credential, Credential::Token { .. }) && own.role == Role::Gm;
         let viewer = match &self.seat {
-            None => own.clone(),
+            None => own,
             Some(_) if own.role != Role::Gm => return Err(forbidden("Only a GM may use `as`.")),
             Some(id) => {
-                let taken = &tip.seats.named(id, now())?.1.viewer;
-                Arc::new(Viewer {
-                    read_only: own.read_only || taken.read_only,
-                    ..(**taken).clone()
-                })
+                let member =
+                    tip.campaign.stored.members.iter().find(|member| is_owner && member.id == *id);
+                let taken = match member {
+                    Some(member) => member.viewer(ruleset),
+                    None => (*tip.seats.named(id, now())?.1.viewer).clone(),
+                };
+                Arc::new(Viewer { read_only: own.read_only || taken.read_only, ..taken })
             }
         };
-        self.permission.check(&viewer)?;
+        self.permission.check(&viewer, is_owner && self.seat.is_none())?;
         let viewer = if self.wants_changes {
             Arc::new(Viewer { wants_changes: true, ..(*viewer).clone() })
         } else {
@@ -211,12 +233,12 @@ impl EncounterCall {
 }
 
 impl Permission {
-    fn check(self, viewer: &Viewer) -> Result<()> {
+    fn check(self, viewer: &Viewer, is_owner: bool) -> Result<()> {
         Err(match self {
-            Self::ServerKey if viewer.token.is_some() => key_only(),
-            Self::GmRead | Self::GmWrite if viewer.role != Role::Gm => {
+            Self::Owner | Self::GmRead | Self::GmWrite if viewer.role != Role::Gm => {
                 forbidden("Only the GM may do this.")
             }
+            Self::Owner if !is_owner => beyond_a_seat(),
             Self::Play if viewer.role == Role::Spectator => forbidden("A spectator only watches."),
             Self::Play | Self::GmWrite if viewer.read_only => forbidden("This token is read-only."),
             _ => return Ok(()),
@@ -226,20 +248,4 @@ impl Permission {
 
 pub(super) fn no_encounter(id: &str) -> Problem {
     Problem::new(Code::NOT_FOUND, format!("There is no encounter `{id}` in this ruleset."))
-}
-
-fn unknown() -> Problem {
-    Problem::new(Code::UNAUTHORIZED, "The key or token is unknown, or has been revoked.")
-}
-
-fn expired() -> Problem {
-    Problem::new(Code::UNAUTHORIZED, "The token has expired.")
-}
-
-fn key_only() -> Problem {
-    forbidden("This takes the server key; a token is good only within its encounter.")
-}
-
-fn forbidden(detail: &str) -> Problem {
-    Problem::new(Code::FORBIDDEN, detail)
 }

@@ -17,8 +17,7 @@ use super::{
 };
 use crate::{
     engine::primitives::{Code, Meter},
-    game::{Game, Millis, Viewer, WriteRequest},
-    rulesets,
+    game::{Millis, Viewer, WriteRequest},
     store::Key,
 };
 
@@ -44,8 +43,6 @@ impl Default for Alarms {
 
 struct Alarm {
     key: Key,
-    game: &'static dyn Game,
-    id: String,
     due: Millis,
 }
 
@@ -67,9 +64,7 @@ impl Referee {
             // While the store is away nothing can be written, so there is nothing to do.
             let soon = self.store.due(now() + millis(HORIZON), ALARMS_IN_ONE_POLL).await;
             for found in soon.unwrap_or_default() {
-                if let Some(game) = rulesets::find(&found.ruleset) {
-                    self.arm(Alarm { key: found.encounter, game, id: found.id, due: found.due });
-                }
+                self.arm(Alarm { key: found.encounter, due: found.due });
             }
             tokio::time::sleep(POLL).await;
         }
@@ -77,12 +72,7 @@ impl Referee {
 
     pub(super) fn set_alarm(self: &Arc<Self>, cached: &CachedEncounter, due: Option<Millis>) {
         if let Some(due) = due.filter(|due| until(*due) <= HORIZON) {
-            self.arm(Alarm {
-                key: cached.key,
-                game: cached.game,
-                id: cached.origin.id.clone(),
-                due,
-            });
+            self.arm(Alarm { key: cached.key, due });
         }
     }
 
@@ -104,7 +94,11 @@ impl Referee {
         if let Err(problem) = outcome.unwrap_or_else(|_| Err(failure("a due move panicked")))
             && problem.code != Code::UNAVAILABLE.name
         {
-            tracing::warn!(encounter = alarm.id, code = problem.code, "a due move is put off");
+            tracing::warn!(
+                encounter = self.cache.get(alarm.key).map(|cached| cached.origin.id.clone()),
+                code = problem.code,
+                "a due move is put off"
+            );
             let _ = self.store.postpone(alarm.key, alarm.due, now() + millis(SETBACK)).await;
         }
     }
@@ -112,9 +106,9 @@ impl Referee {
     async fn make_move(self: &Arc<Self>, alarm: &Alarm) -> Result<()> {
         let ringing = RingingAlarm(&self.alarms, alarm);
         let turn = self.alarms.loading.acquire().await;
-        let cached = self.current(alarm.game, &alarm.id).await?;
+        let cached = self.current(alarm.key).await?;
         drop(turn);
-        let Some(cached) = cached.filter(|cached| cached.key == alarm.key) else { return Ok(()) };
+        let Some(cached) = cached else { return Ok(()) };
         let _writing = self.in_time(cached.write_lock.lock()).await?;
         drop(ringing);
         for _ in 0..TRIES {

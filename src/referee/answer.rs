@@ -2,8 +2,11 @@
 
 use std::marker::PhantomData;
 
-use super::{Result, failure, json};
+use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::{Result, failure, json};
 
 /// The JSON of a `T`.
 pub(crate) struct Written<T>(Vec<u8>, PhantomData<fn() -> T>);
@@ -25,6 +28,11 @@ impl<T> Written<T> {
     /// For JSON that has been put together piece by piece.
     pub fn assembled(json: Vec<u8>) -> Self {
         Self(json, PhantomData)
+    }
+
+    /// Its `ETag`, without the quotes.
+    pub fn tag(&self) -> String {
+        BASE64_URL_SAFE_NO_PAD.encode(&Sha256::digest(&self.0)[..12])
     }
 
     pub fn into_bytes(self) -> Vec<u8> {

@@ -10,7 +10,7 @@ use hashlink::LinkedHashMap;
 use parking_lot::Mutex;
 
 use super::cached_encounter::CachedEncounter;
-use crate::store::Key;
+use crate::store::{Key, Shelf};
 
 /// How many encounters in use one insertion steps over, looking for one to let go.
 const SEARCH: usize = 32;
@@ -27,8 +27,7 @@ struct Index {
     /// The least recently used first.
     encounters: LinkedHashMap<Key, Held>,
     bytes: usize,
-    /// By ruleset and id.
-    names: HashMap<&'static str, HashMap<String, Key>>,
+    names: HashMap<Shelf, HashMap<String, Key>>,
 }
 
 struct Held {
@@ -47,9 +46,12 @@ impl Index {
     fn remove(&mut self, key: Key) -> Option<Arc<CachedEncounter>> {
         let Held { cached, bytes, .. } = self.encounters.remove(&key)?;
         self.bytes -= bytes;
-        let names = self.names.entry(cached.game.info().id).or_default();
+        let names = self.names.entry(cached.shelf()).or_default();
         if names.get(&cached.origin.id) == Some(&key) {
             names.remove(&cached.origin.id);
+        }
+        if names.is_empty() {
+            self.names.remove(&cached.shelf());
         }
         Some(cached)
     }
@@ -74,16 +76,20 @@ impl Cache {
         self.index.lock().encounters.len()
     }
 
-    pub fn named(&self, ruleset: &str, id: &str) -> Option<Arc<CachedEncounter>> {
+    pub fn get(&self, key: Key) -> Option<Arc<CachedEncounter>> {
+        self.index.lock().touch(key)
+    }
+
+    pub fn named(&self, shelf: Shelf, id: &str) -> Option<Arc<CachedEncounter>> {
         let mut index = self.index.lock();
-        let key = *index.names.get(ruleset)?.get(id)?;
+        let key = *index.names.get(&shelf)?.get(id)?;
         index.touch(key)
     }
 
     /// Adds an encounter, and returns it or the one that another request has added meanwhile.
     pub fn insert(&self, cached: Arc<CachedEncounter>) -> Arc<CachedEncounter> {
         let mut index = self.index.lock();
-        let names = index.names.entry(cached.game.info().id).or_default();
+        let names = index.names.entry(cached.shelf()).or_default();
         names.insert(cached.origin.id.clone(), cached.key);
         if let Some(known) = index.touch(cached.key) {
             return known;

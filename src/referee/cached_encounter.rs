@@ -5,13 +5,15 @@ use std::{collections::VecDeque, sync::Arc};
 use tokio::sync::{Mutex, watch};
 
 use super::{
+    Shares,
+    campaigns::{CachedCampaign, CampaignState},
     seats::TokenHolders,
     workers::{Habit, INLINE_BYTES},
 };
 use crate::{
     engine::primitives::Seed,
     game::{Encounter, Game, Origin},
-    store::Key,
+    store::{Key, Shelf},
 };
 
 /// Versions kept while someone follows the encounter, so that they are told without the store.
@@ -21,6 +23,7 @@ pub(super) type Version = Arc<dyn Encounter>;
 
 pub(super) struct CachedEncounter {
     pub key: Key,
+    pub campaign: Arc<CachedCampaign>,
     pub game: &'static dyn Game,
     pub origin: Origin,
     /// Held while writing. It only saves this server's writers from racing: the store decides.
@@ -33,8 +36,10 @@ pub(super) struct CachedEncounter {
 
 /// Everything in it has committed.
 pub(super) struct Live {
-    tip: Tip,
-    /// Consecutive versions, ending with the tip's.
+    encounter: Version,
+    log_bytes: i64,
+    seats: Arc<TokenHolders>,
+    /// Consecutive versions, ending with the latest.
     recent: VecDeque<Version>,
     deleted: bool,
 }
@@ -45,17 +50,29 @@ pub(super) struct Tip {
     pub encounter: Version,
     pub log_bytes: i64,
     pub seats: Arc<TokenHolders>,
+    pub campaign: Arc<CampaignState>,
 }
 
 impl CachedEncounter {
     /// An encounter at version 0.
-    pub fn new(key: Key, game: &'static dyn Game, id: String, seed: Seed) -> Self {
+    pub fn new(
+        key: Key,
+        campaign: Arc<CachedCampaign>,
+        game: &'static dyn Game,
+        id: String,
+        seed: Seed,
+    ) -> Self {
         let origin = Origin { id, tag: format!("{key:x}"), seed };
-        let tip =
-            Tip { encounter: game.blank(origin.clone()), log_bytes: 0, seats: Arc::default() };
-        let live = watch::Sender::new(Live { tip, recent: VecDeque::new(), deleted: false });
+        let live = watch::Sender::new(Live {
+            encounter: game.blank(origin.clone()),
+            log_bytes: 0,
+            seats: Arc::default(),
+            recent: VecDeque::new(),
+            deleted: false,
+        });
         Self {
             key,
+            campaign,
             game,
             origin,
             write_lock: Mutex::new(()),
@@ -66,7 +83,21 @@ impl CachedEncounter {
     }
 
     pub fn tip(&self) -> Tip {
-        self.live.borrow().tip.clone()
+        let Live { encounter, log_bytes, seats, .. } = &*self.live.borrow();
+        Tip {
+            encounter: encounter.clone(),
+            log_bytes: *log_bytes,
+            seats: seats.clone(),
+            campaign: self.campaign.state(),
+        }
+    }
+
+    pub fn shelf(&self) -> Shelf {
+        Shelf { campaign: self.campaign.key, ruleset: self.game.info().id }
+    }
+
+    pub fn shares(&self) -> &Arc<Shares> {
+        &self.campaign.shares
     }
 
     pub fn is_deleted(&self) -> bool {
@@ -100,14 +131,14 @@ impl CachedEncounter {
     /// Takes in consecutive committed versions, the last of which brings the log to `log_bytes`.
     pub fn advance(&self, versions: impl IntoIterator<Item = Version>, log_bytes: i64) {
         let keep = self.versions_kept();
-        self.live.send_if_modified(|Live { tip, recent, .. }| {
+        self.live.send_if_modified(|tip| {
             let known = tip.encounter.version();
             for next in versions.into_iter().filter(|next| next.version() > known) {
                 if next.version() != tip.encounter.version() + 1 {
-                    recent.clear();
+                    tip.recent.clear();
                 }
-                recent.drain(..(recent.len() + 1).saturating_sub(keep));
-                recent.push_back(next.clone());
+                tip.recent.drain(..(tip.recent.len() + 1).saturating_sub(keep));
+                tip.recent.push_back(next.clone());
                 (tip.encounter, tip.log_bytes) = (next, log_bytes);
             }
             tip.encounter.version() > known
@@ -115,7 +146,7 @@ impl CachedEncounter {
     }
 
     pub fn reseat(&self, seats: TokenHolders) {
-        self.live.send_if_modified(|Live { tip, .. }| {
+        self.live.send_if_modified(|tip| {
             let newer = seats.revision > tip.seats.revision;
             if newer {
                 tip.seats = Arc::new(seats);

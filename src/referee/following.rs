@@ -11,14 +11,17 @@ use std::{
 
 use futures_util::StreamExt;
 use parking_lot::Mutex;
+use prometheus_client::metrics::gauge::Gauge;
 use tokio::{
-    sync::{Notify, watch},
+    sync::{Notify, OwnedSemaphorePermit, watch},
     time::{Instant, MissedTickBehavior, timeout_at},
 };
 
 use super::{
-    Access, EncounterCall, Referee, Result,
+    Access, EncounterCall, Referee, Result, Shares,
     cached_encounter::{CachedEncounter, Live},
+    campaigns::CampaignState,
+    seats::RateLimiter,
     until,
 };
 use crate::{engine::primitives::Code, game::Viewer, store::Key, wire::Problem};
@@ -47,30 +50,28 @@ pub(crate) struct Follower {
     call: EncounterCall,
     cached: Arc<CachedEncounter>,
     changes: watch::Receiver<Live>,
-    /// Its place among its token's streams.
-    place: Option<Arc<()>>,
+    revisions: watch::Receiver<Arc<CampaignState>>,
+    _place: StreamPlace,
     /// The seat's rights, as its client last knew them.
     pub viewer: Arc<Viewer>,
 }
 
 impl Follower {
     pub fn new(referee: &Arc<Referee>, call: EncounterCall, access: &Access) -> Result<Self> {
-        let (settings, cached) = (&referee.settings, access.cached.clone());
-        let seat = call.credential.seat(&access.tip);
-        // From here on, dropping the follower takes it off the count.
-        let others = referee.metrics.streams.inc();
-        let changes = cached.changes();
-        let (place, viewer) = (None, access.viewer.clone());
-        let mut follower = Self { referee: referee.clone(), call, cached, changes, place, viewer };
-        follower.place =
-            seat.map(|seat| seat.limiter.open_stream(settings.token_streams)).transpose()?;
-        if others >= settings.max_streams as i64 {
-            let detail = format!("The server holds its limit of {} streams.", settings.max_streams);
-            return Err(Problem::new(Code::UNAVAILABLE, detail));
-        }
+        let cached = access.cached.clone();
+        let _place = referee.open_stream(cached.shares(), call.credential.limiter(&access.tip))?;
+        let (changes, revisions) = (cached.changes(), cached.campaign.revisions());
         // A wake-up that came just before there was a follower has been passed over.
-        referee.changed_elsewhere.note(follower.cached.key);
-        Ok(follower)
+        referee.changed_elsewhere.note(cached.key);
+        Ok(Self {
+            referee: referee.clone(),
+            call,
+            cached,
+            changes,
+            revisions,
+            _place,
+            viewer: access.viewer.clone(),
+        })
     }
 
     /// Waits until there is a version past `after`, the seat's rights change, `patience` runs out
@@ -79,6 +80,7 @@ impl Follower {
         let (deadline, stopping) = (Instant::now() + patience, &self.referee.stopping);
         loop {
             self.changes.mark_unchanged();
+            self.revisions.mark_unchanged();
             let access = self.call.access_to(&self.cached)?;
             let now = Instant::now();
             let has_news = access.encounter().version() > after || access.viewer != self.viewer;
@@ -90,20 +92,46 @@ impl Follower {
             let wake =
                 expiry.map_or(deadline, |expiry| deadline.min(now + until(expiry).min(patience)));
             drop(access);
-            stopping.run_until_cancelled(timeout_at(wake, self.changes.changed())).await;
+            tokio::select! { _ = timeout_at(wake, self.changes.changed()) => {} _ = self.revisions.changed() => {} () = stopping.cancelled() => {} }
         }
     }
 }
 
-impl Drop for Follower {
+/// A stream's place among the server's, its campaign's and its token's.
+pub(super) struct StreamPlace {
+    open: Gauge,
+    _held: (OwnedSemaphorePermit, Option<Arc<()>>),
+}
+
+impl Drop for StreamPlace {
     fn drop(&mut self) {
-        self.referee.metrics.streams.dec();
+        self.open.dec();
     }
 }
 
 impl Referee {
+    pub(super) fn open_stream(
+        &self,
+        shares: &Shares,
+        limiter: Option<&RateLimiter>,
+    ) -> Result<StreamPlace> {
+        let (settings, open) = (&self.settings, self.metrics.streams.clone());
+        let own = limiter.map(|limiter| limiter.open_stream(settings.token_streams)).transpose()?;
+        let place = StreamPlace { open, _held: (shares.open_stream()?, own) };
+        if place.open.inc() >= settings.max_streams as i64 {
+            let detail = format!("The server holds its limit of {} streams.", settings.max_streams);
+            return Err(Problem::new(Code::UNAVAILABLE, detail));
+        }
+        Ok(place)
+    }
+
     pub(super) async fn listen_for_changes(self: Arc<Self>) {
-        self.store.listen(|key| self.changed_elsewhere.note(key)).await;
+        self.store
+            .listen(|key| match self.campaigns.get(key) {
+                Some(campaign) => self.feeds.stir(&campaign),
+                None => self.changed_elsewhere.note(key),
+            })
+            .await;
     }
 
     pub(super) async fn wake_followers(self: Arc<Self>) {

@@ -12,8 +12,9 @@ use super::{
 };
 use crate::{
     engine::primitives::{Limits, Seed},
-    game::{Game, Size},
-    store::Head,
+    game::Size,
+    rulesets,
+    store::{Head, Key, Shelf},
 };
 
 /// How many entries are told in one piece, and the fewest between two snapshots.
@@ -29,20 +30,28 @@ pub(super) fn snapshot_interval(size: Size) -> u64 {
 
 impl Referee {
     /// The encounter of this name, up to date, if there is one.
-    pub(super) async fn current(
+    pub(super) async fn named(
         &self,
-        game: &'static dyn Game,
+        shelf: Shelf,
         id: &str,
     ) -> Result<Option<Arc<CachedEncounter>>> {
-        let ruleset = game.info().id;
-        if let Some(cached) = self.cache.named(ruleset, id)
-            && self.refresh(&cached).await?
-        {
-            return Ok(Some(cached));
+        let Some(key) = self.store.encounter_key(shelf, id).await? else { return Ok(None) };
+        self.current(key).await
+    }
+
+    /// The same, by key.
+    pub(super) async fn current(&self, key: Key) -> Result<Option<Arc<CachedEncounter>>> {
+        if let Some(cached) = self.cache.get(key) {
+            return Ok(self.refresh(&cached).await?.then_some(cached));
         }
-        let Some(found) = self.store.find(ruleset, id).await? else { return Ok(None) };
+        let Some(found) = self.store.encounter(key).await? else { return Ok(None) };
+        let Some(campaign) = self.campaign_in_memory(found.campaign).await? else {
+            return Ok(None);
+        };
+        let game = rulesets::find(&found.ruleset)
+            .ok_or_else(|| failure("a fight is of an unknown game"))?;
         let seed = Seed(found.seed[..].try_into().map_err(failure)?);
-        let loaded = Arc::new(CachedEncounter::new(found.key, game, id.to_owned(), seed));
+        let loaded = Arc::new(CachedEncounter::new(key, campaign, game, found.id, seed));
         self.metrics.loads.inc();
         if !self.refresh(&loaded).await? {
             return Ok(None);
@@ -70,6 +79,9 @@ impl Referee {
         };
         let tip = cached.tip();
         // Seats first, so that a revoked token's stream gets nothing that was written after.
+        if head.revision > tip.campaign.revision {
+            self.reload_campaign(cached.campaign.key).await?;
+        }
         if head.seats > tip.seats.revision {
             cached.reseat(tip.seats.reread(head.seats, self.store.tokens(cached.key).await?)?);
         }
@@ -106,7 +118,7 @@ impl Referee {
         if bytes <= FEW_BYTES && known <= INLINE_BYTES {
             job(&self.limits)
         } else {
-            self.work(bytes + known, job).await
+            self.work(cached.shares(), bytes + known, job).await
         }
     }
 
@@ -117,7 +129,9 @@ impl Referee {
             && let Some(snapshot) = self.store.snapshot(cached.key, version.cast_signed()).await?
         {
             let (bytes, restore) = (snapshot.len(), move || game.restore(origin, &snapshot));
-            return self.work(bytes, move |_| restore().map(measured).map_err(unreadable)).await;
+            return self
+                .work(cached.shares(), bytes, move |_| restore().map(measured).map_err(unreadable))
+                .await;
         }
         Ok(game.blank(origin))
     }

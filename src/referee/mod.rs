@@ -5,20 +5,26 @@
 //! game and knows no HTTP. What it answers is typed JSON, ready to send.
 
 mod access;
+
 mod alarms;
 mod answer;
 mod cache;
 mod cached_encounter;
+mod campaigns;
 mod characters;
 mod chores;
+mod credentials;
 mod encounters;
 mod following;
 mod history;
 mod listing;
 mod metrics;
+mod notices;
+mod party;
 mod reading;
 mod retries;
 mod seats;
+mod shares;
 mod simulations;
 mod stored;
 mod tokens;
@@ -26,27 +32,39 @@ mod transfer;
 mod workers;
 mod writing;
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{
+        Arc, LazyLock,
+        atomic::{AtomicI64, Ordering},
+    },
+    time::Duration,
+};
 
+use chrono::{DateTime, Utc};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::sync::Semaphore;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
     Settings,
     engine::primitives::{Code, Limits},
     game::Millis,
-    store::{Store, StoreError},
+    store::{Key, Store, StoreError},
+    webhooks::Sender,
     wire::Problem,
 };
 
-pub(crate) use access::{Access, CachedAccess, Credential, EncounterCall, Permission};
+pub(crate) use access::{Access, CachedAccess, EncounterCall, Permission};
 pub(crate) use answer::{Identified, Written};
+pub(crate) use campaigns::{CampaignAccess, CampaignCall, CampaignExport, GmAccess, PlayerAccess};
+pub(crate) use credentials::Credential;
 pub(crate) use following::Follower;
-pub(crate) use listing::Search;
+pub(crate) use listing::{Labelled, Search};
+pub(crate) use notices::FeedReader;
 pub(crate) use reading::LogCursor;
-pub(crate) use retries::RetryHasher;
+pub(crate) use retries::{RetryHasher, Terms};
+pub(crate) use shares::{Shares, Turn};
 pub(crate) use transfer::Export;
 pub(crate) use writing::Intent;
 
@@ -60,14 +78,19 @@ pub(crate) struct Referee {
     pub limits: Limits,
     pub metrics: metrics::Metrics,
     pub stopping: CancellationToken,
+    /// For work that is no campaign's.
+    pub own_shares: Arc<Shares>,
     store: Store,
     key_hash: [u8; 32],
     cache: cache::Cache,
+    campaigns: campaigns::Cache,
+    feeds: notices::Feeds,
+    deliveries: notices::Deliveries,
     alarms: alarms::Alarms,
     changed_elsewhere: following::ChangedElsewhere,
     tasks: TaskTracker,
     lanes: workers::Lanes,
-    simulations: simulations::Queue,
+    simulating: Arc<Semaphore>,
     /// An import holds its whole log in memory, so they take turns.
     importing: Arc<Semaphore>,
     /// How many values the large bodies that are held as trees of JSON may have between them.
@@ -75,8 +98,7 @@ pub(crate) struct Referee {
 }
 
 impl Referee {
-    pub fn start(store: Store, settings: Settings, key: &str) -> Arc<Self> {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    pub fn start(store: Store, settings: Settings, key: &str, sender: Sender) -> Arc<Self> {
         let referee = Arc::new(Self {
             limits: settings.limits(),
             metrics: metrics::Metrics::default(),
@@ -84,12 +106,16 @@ impl Referee {
             store,
             key_hash: Sha256::digest(key).into(),
             cache: cache::Cache::new(settings.cache_encounters, settings.cache_bytes),
+            own_shares: Arc::new(Shares::whole()),
+            campaigns: campaigns::Cache::default(),
+            feeds: notices::Feeds::default(),
+            deliveries: notices::Deliveries::new(sender),
             alarms: alarms::Alarms::default(),
             changed_elsewhere: following::ChangedElsewhere::default(),
             tasks: TaskTracker::new(),
-            lanes: workers::Lanes::new(cores),
-            simulations: simulations::Queue::new(cores),
-            importing: Arc::new(Semaphore::new(1)),
+            lanes: workers::Lanes::new(),
+            simulating: Arc::new(Semaphore::new(shares::LONG_JOBS)),
+            importing: Arc::new(Semaphore::new(shares::LONG_JOBS)),
             parsing: Arc::new(Semaphore::new(2 * settings.body_values())),
             settings,
         });
@@ -97,6 +123,8 @@ impl Referee {
         referee.spawn(Self::listen_for_changes);
         referee.spawn(Self::wake_followers);
         referee.spawn(Self::do_chores);
+        referee.spawn(Self::keep_feeds_current);
+        referee.spawn(Self::deliver_webhooks);
         referee
     }
 
@@ -109,11 +137,9 @@ impl Referee {
     }
 
     /// Waits until there is room for the tree of a body of this size.
-    pub async fn room_to_parse(&self, bytes: usize) -> Result<OwnedSemaphorePermit> {
-        let room = self.parsing.clone().acquire_many_owned(
-            (bytes / 2).min(self.settings.body_values()).try_into().map_err(failure)?,
-        );
-        self.in_time(room).await?.map_err(failure)
+    pub async fn room_to_parse(&self, shares: &Shares, bytes: usize) -> Result<Turn> {
+        let values = (bytes / 2).min(self.settings.body_values()).try_into().map_err(failure)?;
+        self.in_time(Turn::take(&shares.parsing, &self.parsing, values)).await?
     }
 
     /// Waits for a turn at something, but sheds the request if that takes too long.
@@ -149,6 +175,16 @@ fn now() -> Millis {
     chrono::Utc::now().timestamp_millis()
 }
 
+fn time(millis: Millis) -> DateTime<Utc> {
+    DateTime::from_timestamp_millis(millis).unwrap_or_default()
+}
+
+fn cores() -> usize {
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+    *CORES
+}
+
 fn millis(duration: Duration) -> Millis {
     Millis::try_from(duration.as_millis()).unwrap_or(Millis::MAX)
 }
@@ -162,6 +198,22 @@ fn random<const N: usize>() -> Result<[u8; N]> {
     let mut bytes = [0; N];
     getrandom::fill(&mut bytes).map_err(failure)?;
     Ok(bytes)
+}
+
+/// The bits of a key that follow its time, to keep servers from choosing the same.
+const RANDOM_BITS: u32 = 20;
+
+fn new_key() -> Result<Key> {
+    static LAST: AtomicI64 = AtomicI64::new(0);
+    let fresh =
+        now() << RANDOM_BITS | Key::from(u32::from_be_bytes(random()?) >> (32 - RANDOM_BITS));
+    LAST.fetch_max(fresh, Ordering::Relaxed);
+    Ok(LAST.fetch_add(1, Ordering::Relaxed))
+}
+
+/// When the thing with this key was stored.
+fn made_at(key: Key) -> Millis {
+    key >> RANDOM_BITS
 }
 
 fn random_id() -> Result<String> {

@@ -28,7 +28,7 @@ pub(crate) struct LogCursor {
     /// The effort that its reading has taken.
     pub effort: u64,
     /// That version, so that reading on needs no snapshot.
-    version: Option<Version>,
+    pub(super) version: Option<Version>,
 }
 
 impl LogCursor {

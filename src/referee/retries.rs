@@ -1,12 +1,22 @@
 //! Idempotency keys: telling one request from another, and answering a repeat as the first was.
 
+use std::{
+    ops::Deref,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+};
+
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::{Credential, Referee, Result, TRIES, answer::Receipt, now, overloaded};
+use super::{
+    CampaignAccess, Credential, Referee, Result, TRIES,
+    answer::{Receipt, Written},
+    campaigns::{CampaignState, DEFAULT_ID},
+    now, overloaded,
+};
 use crate::{
     engine::primitives::Code,
-    store::{Change, Retry},
+    store::{Change, DEFAULT_CAMPAIGN, Retry},
     wire::Problem,
 };
 
@@ -19,14 +29,28 @@ pub(crate) struct RetryHasher {
 
 impl RetryHasher {
     /// `route` is whatever says what is asked, apart from the body.
-    pub fn new(credential: Credential, seat: Option<&str>, key: &[u8], route: &[&str]) -> Self {
+    pub fn new(
+        credential: Credential,
+        campaign: Option<&str>,
+        seat: Option<&str>,
+        key: &[u8],
+        route: &[&str],
+    ) -> Self {
         let mut scope = Sha256::new();
         match &credential {
             Credential::ServerKey => piece(&mut scope, b""),
-            Credential::Token { hash, .. } => piece(&mut scope, hash),
+            Credential::Token { hash, .. } | Credential::Member { hash, .. } => {
+                piece(&mut scope, hash)
+            }
         }
         piece(&mut scope, seat.unwrap_or_default().as_bytes());
         piece(&mut scope, key);
+        // The default campaign adds nothing, so that the keys of format 1 still match.
+        if let (Credential::ServerKey, Some(id)) =
+            (credential, campaign.filter(|id| *id != DEFAULT_ID))
+        {
+            piece(&mut scope, id.as_bytes());
+        }
         let mut request = Sha256::new();
         route.iter().for_each(|part| piece(&mut request, part.as_bytes()));
         Self { key: short(scope), request }
@@ -40,6 +64,30 @@ impl RetryHasher {
 
     pub fn of_bytes(self, body: &[u8]) -> Retry {
         Retry { key: self.key, request: short(self.request.chain_update(body)) }
+    }
+}
+
+/// The terms on which a character or a campaign is changed.
+#[derive(Clone, Default)]
+pub(crate) struct Terms {
+    pub retry: Option<Retry>,
+    /// The `ETag` that it must still have.
+    pub tag: Option<String>,
+}
+
+impl Terms {
+    pub(super) fn must_match<T>(
+        &self,
+        what: &str,
+        current: impl FnOnce() -> Result<Written<T>>,
+    ) -> Result<()> {
+        match &self.tag {
+            Some(tag) if *tag != current()?.tag() => Err(Problem::new(
+                Code::STALE_VERSION,
+                format!("The {what} has changed since it had that `ETag`. Read it again."),
+            )),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -113,14 +161,52 @@ impl Referee {
         Err(overloaded())
     }
 
-    /// Commits a change together with its answer. Gives `None` if it has lost a race.
+    /// The same, for a caller in a campaign. It is let in anew for each further try.
+    pub(super) async fn once_in<
+        P: Clone + Deref<Target = CampaignAccess> + TryFrom<CampaignAccess, Error = Problem>,
+        A: Receipt,
+        F,
+    >(
+        &self,
+        access: &P,
+        retry: Option<&Retry>,
+        attempt: impl Fn(P) -> F,
+    ) -> Result<A>
+    where
+        F: Future<Output = Result<Option<A>>>,
+    {
+        let is_first = AtomicBool::new(true);
+        self.once(retry, || async {
+            let fresh = if is_first.swap(false, Relaxed) {
+                access.clone()
+            } else {
+                self.authorize_again(&access.call).await?.try_into()?
+            };
+            attempt(fresh).await
+        })
+        .await
+    }
+
+    /// Commits a change together with its answer. Gives `None` if it has lost a race, or the campaign is no
+    /// longer as the caller was let in by it.
     pub(super) async fn commit<A: Receipt>(
         &self,
+        campaign: &CampaignState,
         change: Change<'_>,
         retry: Option<&Retry>,
         answer: A,
     ) -> Result<Option<A>> {
-        let made = self.store.commit(change.with_receipt(retry, answer.as_bytes(), now())).await?;
+        // With no members and no limits there is nothing to guard, and the key's writes need not take turns.
+        let is_guarded = campaign.key != DEFAULT_CAMPAIGN || !campaign.stored.members.is_empty();
+        let guard = if is_guarded {
+            Change::within_campaign(campaign.key, campaign.revision)
+        } else {
+            Change::default()
+        };
+        let made = self
+            .store
+            .commit(guard.and(change).with_receipt(campaign.key, retry, answer.as_bytes(), now()))
+            .await?;
         Ok(made.then_some(answer))
     }
 }

@@ -83,6 +83,9 @@ impl TokenHolders {
 
 #[derive(Default)]
 pub(super) struct RateLimiter {
+    /// How many further seats' allowances it has.
+    extra: usize,
+
     /// When the token will have its whole burst again.
     rested: Mutex<Option<Instant>>,
     /// Cloned by each open stream, so that its count of owners counts them.
@@ -90,9 +93,15 @@ pub(super) struct RateLimiter {
 }
 
 impl RateLimiter {
+    /// A member that is a GM runs all of its campaign's fights, and has ten seats' allowances.
+    pub fn of_member(role: Role) -> Self {
+        Self { extra: if role == Role::Gm { 9 } else { 0 }, ..Self::default() }
+    }
+
     /// Counts a request, unless it is one too many.
     pub fn charge(&self, settings: &Settings) -> Result<()> {
-        let Settings { token_rate: rate, token_burst: burst, .. } = *settings;
+        let [rate, burst] =
+            [settings.token_rate, settings.token_burst].map(|one| one * (1 + self.extra));
         let step = Duration::from_secs_f64(1.0 / rate as f64);
         let (now, mut rested) = (Instant::now(), self.rested.lock());
         let next = rested.map_or(now, |rested| rested.max(now)) + step;
@@ -107,7 +116,7 @@ impl RateLimiter {
 
     /// Counts a stream for as long as the answer is held, unless it is one too many.
     pub fn open_stream(&self, limit: usize) -> Result<Arc<()>> {
-        let _one_at_a_time = self.rested.lock();
+        let (limit, _one_at_a_time) = (limit * (1 + self.extra), self.rested.lock());
         if Arc::strong_count(&self.streams) > limit {
             let detail = format!("A token may hold {limit} streams and long polls open.");
             return Err(Problem::new(Code::RATE_LIMITED, detail));

@@ -2,30 +2,15 @@
 
 use std::{pin::pin, sync::Arc};
 
-use tokio::{
-    sync::Semaphore,
-    time::{sleep, timeout},
-};
+use tokio::time::{sleep, timeout};
 
-use super::{Referee, Result, failure};
+use super::{GmAccess, Referee, Result, Turn, cores, failure};
 use crate::{
     engine::primitives::{Code, Refusal},
     game::Game,
     simulator::{DEFAULT_RUNS, Priority, Simulator},
     wire::{NewSimulation, Problem, Simulation},
 };
-
-pub(super) struct Queue {
-    turn: Semaphore,
-    /// A simulation's threads, unless a setting says. The other cores are left to the tables.
-    threads: usize,
-}
-
-impl Queue {
-    pub fn new(cores: usize) -> Self {
-        Self { turn: Semaphore::new(1), threads: cores.div_ceil(2) }
-    }
-}
 
 /// Stops a simulation when its request is dropped, as it is once the caller has gone.
 struct StopOnDrop(Arc<Simulator>);
@@ -39,6 +24,7 @@ impl Drop for StopOnDrop {
 impl Referee {
     pub async fn simulate(
         &self,
+        access: &GmAccess,
         game: &'static dyn Game,
         mut request: NewSimulation,
     ) -> Result<Simulation> {
@@ -47,16 +33,22 @@ impl Referee {
         Refusal::within("runs in one simulation", runs as usize, most)
             .map_err(|refusal| refusal.at("/runs"))?;
         let within = |problem: Problem| problem.within("/encounter");
-        let bytes = self.copy_characters(game, &mut request.encounter).await.map_err(within)?;
-        let simulator =
-            self.work(bytes, move |limits| Simulator::new(game, &request, limits)).await;
+        let bytes = self
+            .draw_on_campaign(&access.campaign, game, &mut request.encounter)
+            .await
+            .map_err(within)?;
+        let simulator = self
+            .work(access.shares(), bytes, move |limits| Simulator::new(game, &request, limits))
+            .await;
         let guard = StopOnDrop(Arc::new(simulator.map_err(within)?));
 
-        let turn = timeout(patience, self.simulations.turn.acquire()).await;
+        let turn =
+            timeout(patience, Turn::take(&access.shares().simulating, &self.simulating, 1)).await;
         let _turn = turn.map_err(|_| {
             Problem::new(Code::UNAVAILABLE, "Other simulations are running; try again.")
-        })?;
-        let threads = self.settings.simulation_threads.unwrap_or(self.simulations.threads);
+        })??;
+        // The other cores are left to the tables.
+        let threads = self.settings.simulation_threads.unwrap_or(cores().div_ceil(2));
         let simulator = guard.0.clone();
         let mut running =
             pin!(tokio::task::spawn_blocking(move || simulator.run(threads, Priority::Low)));

@@ -7,29 +7,45 @@ use crate::{
     engine::primitives::{Code, Part},
     format::{self, Kind, Stamped},
     game::Game,
-    wire::{NewCharacter, Problem, Token},
+    wire::{NewCharacter, Problem, SavedBy, Token},
 };
 
-/// A character or a seat, as it is stored.
+/// Anything but a record, as it is stored.
 pub(super) fn write(value: &impl Serialize) -> Result<Vec<u8>> {
     json(&Stamped::new(value))
 }
 
 pub(super) fn character(game: &dyn Game, stored: &[u8]) -> Result<NewCharacter> {
-    let Part(Keyed { key, character }) =
-        read(Kind::Character, "character", game.info().id, stored)?;
-    Ok(NewCharacter { key, ..character })
+    imported_character(game, stored).map_err(unreadable)
+}
+
+/// The same, where it is the caller's fault if it cannot be read.
+pub(super) fn imported_character(game: &dyn Game, stored: &[u8]) -> Result<NewCharacter> {
+    let read = format::read(Kind::Character, game.info().id, stored);
+    let Part(Keyed { key, saved_by, character }) =
+        read.map_err(|cause| Problem::unreadable("character", &cause))?;
+    Ok(NewCharacter { key, saved_by, ..character })
+}
+
+pub(super) fn character_key(stored: &[u8]) -> Result<Option<String>> {
+    #[derive(Deserialize)]
+    struct OnlyKey {
+        key: Option<String>,
+    }
+    Ok(serde_json::from_slice::<OnlyKey>(stored).map_err(failure)?.key)
 }
 
 pub(super) fn write_character(character: &NewCharacter) -> Result<Vec<u8>> {
-    write(&Keyed { key: character.key.clone(), character })
+    write(&Keyed { key: character.key.clone(), saved_by: character.saved_by.clone(), character })
 }
 
-/// A character with its key, which no request or answer holds.
+/// A character with what no request or answer holds.
 #[derive(Serialize, Deserialize)]
 struct Keyed<C> {
     #[serde(skip_serializing_if = "Option::is_none")]
     key: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    saved_by: Option<SavedBy>,
     #[serde(flatten)]
     character: C,
 }
@@ -38,7 +54,12 @@ pub(super) fn seat(stored: &[u8]) -> Result<Token> {
     read(Kind::Seat, "seat", "", stored)
 }
 
-fn read<T: DeserializeOwned>(kind: Kind, what: &str, ruleset: &str, stored: &[u8]) -> Result<T> {
+pub(super) fn read<T: DeserializeOwned>(
+    kind: Kind,
+    what: &str,
+    ruleset: &str,
+    stored: &[u8],
+) -> Result<T> {
     format::read(kind, ruleset, stored)
         .map_err(|cause| unreadable(Problem::unreadable(what, &cause)))
 }

@@ -4,12 +4,12 @@ use chrono::{DateTime, Utc};
 use serde_json::Value;
 
 use super::{
-    Access, EncounterCall, Referee, Result,
-    access::mint,
+    Access, Credential, EncounterCall, Referee, Result,
     answer::{Receipt, Written},
+    credentials::{SEAT_PREFIX, mint},
     now, random_id,
     seats::Hash,
-    stored,
+    stored, time,
 };
 use crate::{
     engine::primitives::{Code, Id, Refusal, refusal},
@@ -27,6 +27,7 @@ impl Token {
         Viewer {
             role: self.role,
             combatants,
+            characters: Vec::new(),
             read_only: self.read_only,
             token,
             wants_changes: false,
@@ -75,7 +76,7 @@ impl Referee {
             };
             self.apply(access, &mut seat, patch.clone())?;
             bind_to_caller(call, access, None, &mut seat, &patch)?;
-            let (token, hash) = mint(access.cached.key)?;
+            let (token, hash) = mint(SEAT_PREFIX, access.cached.key)?;
             Ok((hash, Some(seat.clone()), Written::of(&IssuedToken { token, seat })?))
         })
         .await
@@ -87,10 +88,10 @@ impl Referee {
         call: &EncounterCall,
         access: &Access,
         id: &str,
+        patch: TokenPatch,
         sent: &Value,
         retry: Option<&Retry>,
     ) -> Result<Written<Token>> {
-        let patch: TokenPatch = call.game.schemas().read(sent.clone())?;
         let reset = |field: &str| sent.get(field).is_some_and(Value::is_null);
         if reset("role") {
             return Err(refusal!(Code::INVALID, "A token needs a role.").at("/role").into());
@@ -138,8 +139,17 @@ impl Referee {
             let expired: Vec<&[u8]> = expired.take(SWEEP).map(|(hash, _)| &hash[..]).collect();
             let (hash, token, answer) = decide(&access)?;
             let row = token.as_ref().map(stored::write).transpose()?;
-            let change = Change::set_token(key, seats.revision, &hash, row.as_deref());
-            let answer = self.commit(change.revoking(key, &expired), retry, answer).await?;
+            let is_gm = |token: &Token| token.role == Role::Gm;
+            let becomes_gm = token.as_ref().is_some_and(is_gm)
+                && !seats.by_hash.get(&hash).is_some_and(|old| is_gm(&old.token));
+            let member = match &call.credential {
+                Credential::Member { hash, .. } if becomes_gm => Some(&hash[..]),
+                _ => None,
+            };
+            let change = Change::set_token(key, seats.revision, &hash, row.as_deref(), member);
+            let answer = self
+                .commit(&access.tip.campaign, change.revoking(key, &expired), retry, answer)
+                .await?;
             self.store.announce(key);
             // If this fails the change still stands, and the next append or poll finds it.
             let _ = self.refresh(&access.cached).await;
@@ -178,7 +188,7 @@ fn bind_to_caller(
     let was_gm = old.is_some_and(|old| old.role == Role::Gm);
     token.made_by.take_if(|_| token.role != Role::Gm);
     let Some(caller) = call.credential.seat(&access.tip).map(|seat| &seat.token) else {
-        // The key may give a token a life of its own.
+        // The key or a member may give a token a life of its own.
         token.made_by.take_if(|_| old.is_some_and(|old| old.expires_at != token.expires_at));
         return Ok(());
     };
@@ -239,8 +249,4 @@ fn expiry(patch: &TokenPatch) -> Result<Option<DateTime<Utc>>, Refusal> {
         }
     };
     Err(refusal.at("/expires_at"))
-}
-
-fn time(millis: Millis) -> DateTime<Utc> {
-    DateTime::from_timestamp_millis(millis).unwrap_or_default()
 }

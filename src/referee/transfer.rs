@@ -6,14 +6,16 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use futures_util::{Stream, StreamExt, stream};
 use serde::Deserialize;
 use serde_json::value::RawValue;
-use tokio::sync::OwnedSemaphorePermit;
+
 use utoipa::ToSchema;
 
 use super::{
-    Access, Referee, Result,
+    Access, GmAccess, Referee, Result, Shares, Turn,
     answer::Identified,
+    cached_encounter::CachedEncounter,
+    campaigns::CachedCampaign,
     encounters::{UnsavedEncounter, new_encounter},
-    failure, overloaded, writing,
+    overloaded, writing,
 };
 use crate::{
     engine::primitives::{Code, Limits, Meter, Seed},
@@ -45,7 +47,14 @@ pub(crate) struct Export {
 impl Referee {
     /// The JSON of an [`Export`], piece by piece, with one entry on each line.
     pub fn export(self: Arc<Self>, access: Access) -> impl Stream<Item = Result<Vec<u8>>> {
-        let (cached, latest) = (access.cached, access.tip.encounter.version());
+        self.export_up_to(access.cached, access.tip.encounter.version())
+    }
+
+    pub(super) fn export_up_to(
+        self: Arc<Self>,
+        cached: Arc<CachedEncounter>,
+        latest: u64,
+    ) -> impl Stream<Item = Result<Vec<u8>>> {
         let (ruleset, seed) = (cached.game.info().id, BASE64_STANDARD.encode(cached.origin.seed.0));
         let head =
             format!(r#"{{"format":{FORMAT},"ruleset":"{ruleset}","seed":"{seed}","entries":["#);
@@ -64,30 +73,32 @@ impl Referee {
     }
 
     /// Waits for the turn to read and make an import.
-    pub async fn turn_to_import(&self) -> Result<OwnedSemaphorePermit> {
-        let turn = self.importing.clone().acquire_owned();
-        let turn = tokio::time::timeout(self.settings.body_timeout, turn);
-        turn.await.map_err(|_| overloaded())?.map_err(failure)
+    pub async fn turn_to_import(&self, shares: &Shares) -> Result<Turn> {
+        let turn = Turn::take(&shares.importing, &self.importing, 1);
+        tokio::time::timeout(self.settings.body_timeout, turn).await.map_err(|_| overloaded())?
     }
 
     /// Stores an export as a new encounter, and answers with the GM's view.
     pub async fn import(
         self: &Arc<Self>,
+        access: &GmAccess,
         game: &'static dyn Game,
         export: Export,
-        turn: OwnedSemaphorePermit,
+        turn: Turn,
         id: Option<&str>,
         retry: Option<&Retry>,
     ) -> Result<Identified<View>> {
-        let held = Arc::new((export, turn));
-        self.once(retry, || async {
-            let (held, id) = (held.clone(), id.map(str::to_owned));
+        let held = &Arc::new((export, turn));
+        self.once_in(access, retry, |access| async move {
+            let (held, id, campaign) =
+                (held.clone(), id.map(str::to_owned), access.campaign.cached.clone());
+            let bytes = held.0.entries.iter().map(|entry| entry.get().len()).sum();
             let unsaved = self
-                .work(held.0.entries.iter().map(|entry| entry.get().len()).sum(), move |limits| {
-                    held.0.unsaved(game, id, limits)
+                .work(access.shares(), bytes, move |limits| {
+                    held.0.unsaved(&campaign, game, id, limits)
                 })
                 .await?;
-            self.store_new(unsaved, retry).await
+            self.store_new(&access, unsaved, retry).await
         })
         .await
     }
@@ -95,13 +106,14 @@ impl Referee {
 
 impl Export {
     /// Folds and validates each entry in turn. No rule is run.
-    fn unsaved(
+    pub(super) fn unsaved(
         &self,
+        campaign: &Arc<CachedCampaign>,
         game: &'static dyn Game,
         id: Option<String>,
         limits: &Limits,
     ) -> Result<UnsavedEncounter> {
-        let cached = new_encounter(game, id, self.check_heading(game)?)?;
+        let cached = new_encounter(campaign, game, id, self.check_heading(game)?)?;
         let (mut latest, mut rows) = (cached.tip().encounter, Vec::<Row>::new());
         let mut snapshot_bytes = 0;
         for (index, entry) in self.entries.iter().enumerate() {

@@ -13,7 +13,13 @@ use std::sync::{
 
 use tokio::sync::{Semaphore, oneshot};
 
-use super::{Referee, Result, access::Access, cached_encounter::CachedEncounter, failure};
+use super::{
+    Referee, Result,
+    access::Access,
+    cached_encounter::CachedEncounter,
+    cores, failure,
+    shares::{Shares, Turn, places},
+};
 use crate::{
     engine::primitives::{Limits, Meter},
     game::Encounter,
@@ -42,11 +48,16 @@ enum Lane {
 }
 
 impl Lanes {
-    pub fn new(cores: usize) -> Self {
-        Self {
-            short: Arc::new(Semaphore::new(2 * cores + 2)),
-            long: Arc::new(Semaphore::new(cores)),
-        }
+    pub fn new() -> Self {
+        Self { short: places(2 * cores() + 2), long: places(cores()) }
+    }
+
+    pub fn half() -> Self {
+        Self { short: places(cores() + 1), long: places(cores().div_ceil(2)) }
+    }
+
+    fn of(&self, lane: Lane) -> &Arc<Semaphore> {
+        if lane == Lane::Short { &self.short } else { &self.long }
     }
 }
 
@@ -87,12 +98,13 @@ impl Referee {
     /// Does pure work that takes time in proportion to `bytes` of JSON, off the runtime.
     pub async fn work<T: Send + 'static>(
         &self,
+        shares: &Shares,
         bytes: usize,
         job: impl FnOnce(&Limits) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let (lane, limits) =
             (if bytes <= SHORT_BYTES { Lane::Short } else { Lane::Long }, self.limits);
-        self.run_on(lane, Box::new(move || job(&limits))).await
+        self.run_on(shares, lane, Box::new(move || job(&limits))).await
     }
 
     /// Does counted work for a read of one encounter.
@@ -105,7 +117,7 @@ impl Referee {
             return done;
         }
         let _turn = self.in_time(access.cached.read_turn.lock()).await?;
-        self.run_counted(Some(&access.cached), Arc::new(job)).await
+        self.run_counted(access.shares(), Some(&access.cached), Arc::new(job)).await
     }
 
     /// The same for a write to `latest`, whose caller holds the write lock.
@@ -117,7 +129,7 @@ impl Referee {
     ) -> Result<T> {
         match self.try_inline(latest, &job) {
             Some(done) => done,
-            None => Box::pin(self.run_counted(Some(cached), Arc::new(job))).await,
+            None => Box::pin(self.run_counted(cached.shares(), Some(cached), Arc::new(job))).await,
         }
     }
 
@@ -136,6 +148,7 @@ impl Referee {
     /// An encounter whose jobs are often long skips the short lane, so that it cannot fill it with false starts.
     pub(super) async fn run_counted<T: Send + 'static>(
         &self,
+        shares: &Shares,
         cached: Option<&CachedEncounter>,
         job: CountedJob<T>,
     ) -> Result<T> {
@@ -150,7 +163,7 @@ impl Referee {
             let meter = Meter::interruptible(&self.limits, quit_at, Some(guard.0.clone()));
             let job = job.clone();
             let (done, meter) =
-                self.run_on(lane, Box::new(move || Ok((job(&meter), meter)))).await?;
+                self.run_on(shares, lane, Box::new(move || Ok((job(&meter), meter)))).await?;
 
             if !meter.was_interrupted() {
                 cached.inspect(|cached| cached.habit.note(meter.used()));
@@ -165,17 +178,23 @@ impl Referee {
 
     async fn run_on<T: Send + 'static>(
         &self,
+        shares: &Shares,
         lane: Lane,
         job: Box<dyn FnOnce() -> Result<T> + Send>,
     ) -> Result<T> {
         let (reply, answer) = oneshot::channel();
-        self.start_on(lane, Box::new(move || drop(reply.send(job())))).await?;
+        self.start_on(shares, lane, Box::new(move || drop(reply.send(job())))).await?;
         answer.await.map_err(|_| failure("a job panicked"))?
     }
 
-    async fn start_on(&self, lane: Lane, job: Box<dyn FnOnce() + Send>) -> Result<()> {
-        let places = if lane == Lane::Short { &self.lanes.short } else { &self.lanes.long };
-        let place = self.in_time(places.clone().acquire_owned()).await?.map_err(failure)?;
+    async fn start_on(
+        &self,
+        shares: &Shares,
+        lane: Lane,
+        job: Box<dyn FnOnce() + Send>,
+    ) -> Result<()> {
+        let place =
+            self.in_time(Turn::take(shares.lanes.of(lane), self.lanes.of(lane), 1)).await??;
         let (span, busy) = (tracing::Span::current(), self.metrics.busy_workers.clone());
         let run = move || {
             let _held = (place, span.enter());

@@ -162,15 +162,21 @@ impl Referee {
 
         if status != Status::Ended || before.status() == Status::Ended {
             self.check_room(&row)?;
+            self.spend_bytes(&cached.campaign, row.log_bytes - tip.log_bytes).await?;
         }
         let log_bytes = row.log_bytes;
         let append = Append {
             key: cached.key,
-            seats: tip.seats.revision,
+            campaign: cached.campaign.key,
+            revisions: tip.seats.revision + tip.campaign.revision,
             row,
             retry,
             due: (due != before.due()).then_some(due),
-            status: (status != before.status()).then(|| listing::status_name(status)),
+            status: (status != before.status() || status == Status::Ended)
+                .then(|| listing::status_name(status)),
+            saves_party: tip.campaign.stored.save_on_end
+                && status == Status::Ended
+                && status != before.status(),
             card,
         };
         if !self.store.append(append).await? {
@@ -181,6 +187,7 @@ impl Referee {
         cached.advance([next], log_bytes);
         self.cache.reweigh(cached);
         self.set_alarm(cached, due);
+        self.feeds.stir(&cached.campaign);
         Ok(true)
     }
 
@@ -219,7 +226,7 @@ impl Decided {
     pub fn new(version: Version, tip: &Tip) -> Result<Self> {
         let (row, card) = (
             row(&*version, tip.log_bytes, true)?,
-            listing::card_if_changed(&*tip.encounter, &*version)?,
+            listing::card_if_changed(tip.campaign.key, &*tip.encounter, &*version)?,
         );
         Ok(Self { version, row, card })
     }
@@ -249,5 +256,6 @@ pub(super) fn row(encounter: &dyn Encounter, log_bytes: i64, snapshots: bool) ->
         log_bytes: log_bytes + stored as i64,
         record,
         snapshot,
+        standing: serde_json::to_vec(&encounter.standing()).map_err(failure)?,
     })
 }

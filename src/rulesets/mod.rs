@@ -16,9 +16,9 @@ use crate::{
 static GAMES: LazyLock<Vec<Box<dyn Game>>> = LazyLock::new(|| {
     vec![
         game::of::<shattered_wilds::ShatteredWilds>(shattered_wilds::hooks()),
-        game::of::<wsswnn::Wsswnn>(Hooks::default()),
-        game::of::<skysea::Skysea>(Hooks::default()),
-        game::of::<scarterra::Scarterra>(Hooks::default()),
+        game::of::<wsswnn::Wsswnn>(Hooks::resting_by::<sky::Rest>()),
+        game::of::<skysea::Skysea>(Hooks::resting_by::<sky::Rest>()),
+        game::of::<scarterra::Scarterra>(Hooks::resting_by::<scarterra::Rest>()),
     ]
 });
 

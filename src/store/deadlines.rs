@@ -4,8 +4,7 @@ use super::{Key, Result, Statement, Store};
 
 pub(crate) struct Due {
     pub encounter: Key,
-    pub ruleset: String,
-    pub id: String,
+
     pub due: i64,
 }
 
@@ -21,14 +20,11 @@ pub(super) fn set(key: Key, due: Option<i64>) -> Statement<'static> {
 impl Store {
     /// The encounters whose deadline has come, the longest overdue first.
     pub async fn due(&self, now: i64, limit: i64) -> Result<Vec<Due>> {
-        let sql = "SELECT d.encounter, ruleset, id, due
+        let sql = "SELECT d.encounter, due
                    FROM deadlines d JOIN encounters e ON e.encounter = d.encounter
                    WHERE due <= $1 ORDER BY due LIMIT $2";
         let rows = self.backend.fetch(Statement::new(sql).int(now).int(limit)).await?;
-        Ok(rows
-            .into_iter()
-            .map(|(encounter, ruleset, id, due)| Due { encounter, ruleset, id, due })
-            .collect())
+        Ok(rows.into_iter().map(|(encounter, due)| Due { encounter, due }).collect())
     }
 
     /// Puts off a deadline that could not be met, unless an entry has moved it since.

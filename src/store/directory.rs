@@ -1,10 +1,24 @@
 //! The directory of encounters: making, finding, listing and deleting them.
 
-use super::{Change, Key, Result, Row, Statement, Store, deadlines};
+use super::{Change, Key, Result, Row, Statement, Store, deadlines, notices, webhooks};
 
 /// Rows in one `INSERT`, and in one `DELETE` of a log.
 const INSERT_ROWS: usize = 64;
 const DELETE_ROWS: i64 = 2000;
+
+/// One campaign's things of one game, among which an id is unique.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Shelf {
+    pub campaign: Key,
+    pub ruleset: &'static str,
+}
+
+impl Shelf {
+    /// With the campaign as `$1` and the ruleset as `$2`.
+    pub(super) fn statement(self, sql: &'static str) -> Statement<'static> {
+        Statement::new(sql).int(self.campaign).text(self.ruleset)
+    }
+}
 
 /// What a listing shows of an encounter, and the labels that it can be found by.
 pub(crate) struct Card {
@@ -33,7 +47,7 @@ impl Card {
 /// An encounter with its first entry or, when imported, its whole log.
 pub(crate) struct NewEncounter {
     pub key: Key,
-    pub ruleset: &'static str,
+    pub shelf: Shelf,
     pub id: String,
     pub seed: Vec<u8>,
     pub status: &'static str,
@@ -43,7 +57,9 @@ pub(crate) struct NewEncounter {
 }
 
 pub(crate) struct Found {
-    pub key: Key,
+    pub campaign: Key,
+    pub ruleset: String,
+    pub id: String,
     pub seed: Vec<u8>,
 }
 
@@ -54,10 +70,14 @@ pub(crate) struct ListingRow {
     pub status: String,
     pub card: Vec<u8>,
     pub version: i64,
+    pub standing: Option<Vec<u8>>,
 }
 
 /// Which encounters to list, newest first.
+#[derive(Clone, Copy)]
 pub(crate) struct Filter<'a> {
+    pub campaign: Key,
+    pub only_started: bool,
     pub ruleset: Option<&'a str>,
     pub status: Option<&'a str>,
     pub label: Option<i64>,
@@ -68,41 +88,52 @@ pub(crate) struct Filter<'a> {
 impl<'a> Change<'a> {
     /// Fails if the id is taken.
     pub fn create_encounter(new: &'a NewEncounter) -> Self {
-        let sql = "INSERT INTO encounters (encounter, ruleset, id, seed, status, card)
-                   VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING";
-        let named = Statement::new(sql).int(new.key).text(new.ruleset).text(&new.id);
+        let sql = "INSERT INTO encounters (campaign, ruleset, encounter, id, seed, status, card)
+                   VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING";
+        let named = new.shelf.statement(sql).int(new.key).text(&new.id);
         let listed = named.bytes(&new.seed[..]).text(new.status).bytes(&new.card.body[..]);
         let mut statements = vec![listed.required()];
         statements.extend(new.card.label(new.key));
         statements.extend(new.due.map(|due| deadlines::set(new.key, Some(due))));
         statements.extend(new.rows.chunks(INSERT_ROWS).map(|rows| {
-            Statement::new("INSERT INTO entries (encounter, version, log_bytes, record, snapshot)")
-                .values(rows, |sql, row| row.columns(sql, new.key))
+            Statement::new(
+                "INSERT INTO entries (encounter, version, log_bytes, record, snapshot, standing)",
+            )
+            .values(rows, |sql, row| row.columns(sql, new.key))
         }));
+        if let [.., before_last, _] = &new.rows[..] {
+            statements.push(webhooks::skip_to(new.shelf.campaign, new.key, before_last.version));
+        }
         Self(statements)
     }
 
     /// Takes the encounter out of the directory; [`Store::purge`] then frees its rows.
-    pub fn delete_encounter(key: Key, now: i64) -> Self {
-        Self(vec![
+    pub fn delete_encounter(campaign: Key, key: Key, now: i64) -> Self {
+        notices::of_deletion(campaign, key, now).and(Self(vec![
             Statement::new("DELETE FROM encounters WHERE encounter = $1").int(key).required(),
             Statement::new("INSERT INTO graves VALUES ($1, $2)").int(key).int(now),
-        ])
+        ]))
     }
 }
 
 impl Store {
-    pub async fn find(&self, ruleset: &str, id: &str) -> Result<Option<Found>> {
-        let sql = "SELECT encounter, seed FROM encounters WHERE ruleset = $1 AND id = $2";
-        let row = self.backend.fetch_one(Statement::new(sql).text(ruleset).text(id)).await?;
-        Ok(row.map(|(key, seed)| Found { key, seed }))
+    pub async fn encounter_key(&self, shelf: Shelf, id: &str) -> Result<Option<Key>> {
+        let sql =
+            "SELECT encounter FROM encounters WHERE campaign = $1 AND ruleset = $2 AND id = $3";
+        Ok(self.backend.fetch_one(shelf.statement(sql).text(id)).await?.map(|(key,)| key))
+    }
+
+    pub async fn encounter(&self, key: Key) -> Result<Option<Found>> {
+        let sql = "SELECT campaign, ruleset, id, seed FROM encounters WHERE encounter = $1";
+        let row = self.backend.fetch_one(Statement::new(sql).int(key)).await?;
+        Ok(row.map(|(campaign, ruleset, id, seed)| Found { campaign, ruleset, id, seed }))
     }
 
     pub async fn list(&self, filter: Filter<'_>) -> Result<Vec<ListingRow>> {
         let mut sql = Statement::new(
-            "SELECT e.encounter, ruleset, id, status, card,
-                    (SELECT max(version) FROM entries WHERE encounter = e.encounter) AS version
-             FROM encounters e",
+            "SELECT e.encounter, ruleset, id, status, card, n.version, n.standing
+             FROM encounters e JOIN entries n ON n.encounter = e.encounter
+                 AND n.version = (SELECT max(version) FROM entries WHERE encounter = e.encounter)",
         );
         // The order is asked of whichever index narrows the search.
         let mut order = " ORDER BY e.encounter DESC LIMIT ";
@@ -114,6 +145,10 @@ impl Store {
         } else {
             sql = sql.then_arg(" WHERE e.encounter < ").int(filter.before);
         }
+        sql = sql.then_arg(" AND campaign = ").int(filter.campaign);
+        if filter.only_started {
+            sql = sql.then(" AND status <> 'setup'");
+        }
         if let Some(ruleset) = filter.ruleset {
             sql = sql.then_arg(" AND ruleset = ").text(ruleset);
         }
@@ -121,13 +156,14 @@ impl Store {
             sql = sql.then_arg(" AND status = ").text(status);
         }
         let rows = self.backend.fetch(sql.then_arg(order).int(filter.limit)).await?;
-        let row = |(encounter, ruleset, id, status, card, version)| ListingRow {
+        let row = |(encounter, ruleset, id, status, card, version, standing)| ListingRow {
             encounter,
             ruleset,
             id,
             status,
             card,
             version,
+            standing,
         };
         Ok(rows.into_iter().map(row).collect())
     }

@@ -10,10 +10,12 @@ pub(crate) struct Row {
     pub record: Vec<u8>,
     /// The whole state after this entry, now and then.
     pub snapshot: Option<Vec<u8>>,
+    /// Whom the fight then waits for.
+    pub standing: Vec<u8>,
 }
 
 impl Row {
-    /// Fills in encounter, version, log_bytes, record and snapshot, in that order.
+    /// Fills in encounter, version, log_bytes, record, snapshot and standing, in that order.
     pub(super) fn columns<'a>(&'a self, statement: Statement<'a>, key: Key) -> Statement<'a> {
         let statement = statement.then_arg("").int(key).then_arg(", ").int(self.version);
         let statement = statement.then_arg(", ").int(self.log_bytes);
@@ -22,19 +24,26 @@ impl Row {
             .bytes(&self.record[..])
             .then_arg(", ")
             .bytes(self.snapshot.as_deref())
+            .then_arg(", ")
+            .bytes(&self.standing[..])
     }
 }
 
 /// An entry, with what it assumes and what else it changes.
 pub(crate) struct Append {
     pub key: Key,
-    /// The revision of the tokens by which the caller was let in.
-    pub seats: i64,
+    pub campaign: Key,
+    /// The revisions of the tokens and of the campaign by which the caller was let in, added up. Both
+    /// only rise, so the sum is current only if both are.
+    pub revisions: i64,
     pub row: Row,
     pub retry: Option<Retry>,
     /// The earliest deadline or its absence, if that changes.
     pub due: Option<Option<i64>>,
+    /// The status if it changes, or if the fight has ended, so that the feed looks at it again.
     pub status: Option<&'static str>,
+    /// Whether the party is to be saved from this version. It goes with a status.
+    pub saves_party: bool,
     pub card: Option<Card>,
 }
 
@@ -47,6 +56,10 @@ impl Append {
         self.retry.as_ref().map(|retry| &retry.request[..])
     }
 
+    pub(super) fn unsaved(&self) -> i64 {
+        if self.saves_party { self.row.version } else { 0 }
+    }
+
     pub(super) fn card_statements(&self) -> Vec<Statement<'_>> {
         self.card.as_ref().map(|card| card.replace(self.key)).unwrap_or_default()
     }
@@ -56,8 +69,11 @@ impl Append {
         let mut statements = self.card_statements();
         statements.extend(self.due.map(|due| deadlines::set(self.key, due)));
         statements.extend(self.status.map(|status| {
-            let sql = "UPDATE encounters SET status = $2 WHERE encounter = $1";
-            Statement::new(sql).int(self.key).text(status)
+            let sql =
+                "UPDATE encounters SET status = $2, unsettled = $3, unsaved = max(unsaved, $4)
+                       WHERE encounter = $1";
+
+            Statement::new(sql).int(self.key).text(status).int(self.row.version).int(self.unsaved())
         }));
         statements.into_iter()
     }
@@ -69,22 +85,26 @@ pub(crate) struct Head {
     pub version: i64,
     pub log_bytes: i64,
     pub seats: i64,
+    /// Its campaign's.
+    pub revision: i64,
 }
 
 const HEADS: &str = "
-    SELECT e.encounter, n.version, n.log_bytes, e.seats FROM encounters e
+    SELECT e.encounter, n.version, n.log_bytes, e.seats, c.revision
+    FROM encounters e JOIN campaigns c ON c.campaign = e.campaign
     JOIN entries n ON n.encounter = e.encounter
         AND n.version = (SELECT max(version) FROM entries WHERE encounter = e.encounter)
     WHERE e.encounter IN (";
 
 impl Store {
-    /// Appends, unless the version or the retry key is taken, a token has changed, or the
+    /// Appends, unless the version or the retry key is taken, a token or the campaign has changed, or the
     /// encounter is gone. Reads nothing first.
     pub async fn append(&self, append: Append) -> Result<bool> {
-        let key = append.key;
+        let (key, campaign) = (append.key, append.campaign);
         let added = self.queue.append(append).await?;
         if added {
             self.announce(key);
+            self.announce(campaign);
         }
         Ok(added)
     }
@@ -108,11 +128,9 @@ impl Store {
                 sql.then_arg(if index == 0 { "" } else { ", " }).int(*key)
             });
             let rows = self.backend.fetch(statement.then(")")).await?.into_iter();
-            heads.extend(
-                rows.map(|(key, version, log_bytes, seats)| {
-                    (key, Head { version, log_bytes, seats })
-                }),
-            );
+            heads.extend(rows.map(|(key, version, log_bytes, seats, revision)| {
+                (key, Head { version, log_bytes, seats, revision })
+            }));
         }
         Ok(heads)
     }
@@ -132,6 +150,15 @@ impl Store {
                    ORDER BY version DESC LIMIT 1";
         let row = self.backend.fetch_one(Statement::new(sql).int(key).int(version)).await?;
         Ok(row.map(|(snapshot,)| snapshot))
+    }
+
+    /// Gives an entry of format 1 its standing.
+    pub async fn fill_in_standing(&self, key: Key, version: i64, standing: &[u8]) -> Result<()> {
+        let sql = "UPDATE entries SET standing = $3 WHERE encounter = $1 AND version = $2";
+        self.backend
+            .execute(Statement::new(sql).int(key).int(version).bytes(standing))
+            .await
+            .map(drop)
     }
 
     /// The version that was written under this retry key, and the hash of its request.

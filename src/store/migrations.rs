@@ -12,11 +12,15 @@ use super::{OpenError, error::words};
 /// Each migration's description and SQL, from version 1 on.
 pub(super) type Migrations = &'static [(&'static str, &'static str)];
 
-pub(super) const POSTGRES: Migrations =
-    &[("start", include_str!("../../migrations/postgres/0001_start.sql"))];
+pub(super) const POSTGRES: Migrations = &[
+    ("start", include_str!("../../migrations/postgres/0001_start.sql")),
+    ("campaigns", include_str!("../../migrations/postgres/0002_campaigns.sql")),
+];
 
-pub(super) const SQLITE: Migrations =
-    &[("start", include_str!("../../migrations/sqlite/0001_start.sql"))];
+pub(super) const SQLITE: Migrations = &[
+    ("start", include_str!("../../migrations/sqlite/0001_start.sql")),
+    ("campaigns", include_str!("../../migrations/sqlite/0002_campaigns.sql")),
+];
 
 /// Fray counts its versions from 1. Other programs mostly use the time.
 const HIGHEST_VERSION: i64 = 9999;

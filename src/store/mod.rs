@@ -1,9 +1,10 @@
 //! Appends and reads, on Postgres or the embedded SQLite. Knows no game and no HTTP.
 //!
-//! Records, snapshots, seats and characters are opaque bytes, and times are Unix milliseconds.
+//! Records, snapshots, seats, characters and campaigns are opaque bytes, and times are Unix milliseconds.
 //! A write has committed durably when it returns `Ok(true)`, and changed nothing on `Ok(false)`.
 
 mod backend;
+mod campaigns;
 mod characters;
 mod deadlines;
 mod directory;
@@ -12,25 +13,30 @@ mod group_commit;
 mod health;
 mod log;
 mod migrations;
+mod notices;
 mod postgres;
 mod receipts;
 mod sql;
 mod sqlite;
 mod tokens;
 mod wakeups;
+mod webhooks;
 
 use std::{path::PathBuf, time::Duration};
 
 use self::{backend::Backend, group_commit::Queue, sql::Statement, wakeups::Outbox};
 
-pub(crate) use directory::{Card, Filter, ListingRow, NewEncounter};
+pub(crate) use campaigns::{CampaignHead, DEFAULT_CAMPAIGN, Holding};
+pub(crate) use directory::{Card, Filter, ListingRow, NewEncounter, Shelf};
 pub(crate) use error::{Obstacle, OpenError, StoreError};
 pub(crate) use log::{Append, Head, Row};
+pub(crate) use notices::NoticeRow;
 pub(crate) use receipts::Retry;
 pub(crate) use sql::Change;
 pub(crate) use sqlite::back_up;
+pub(crate) use webhooks::{Progress, WebhookRow};
 
-/// An encounter's internal id. Later encounters have larger ones, and none is reused.
+/// The internal id of a campaign, an encounter or a webhook. Later ones have larger ones, and none is reused.
 pub(crate) type Key = i64;
 
 /// Where the data lives.

@@ -1,6 +1,6 @@
 //! First answers to writes, kept with the write itself so that a retry can be given the same.
 
-use super::{Change, Result, Statement, Store};
+use super::{Change, Key, Result, Statement, Store};
 
 /// What makes a request repeatable.
 #[derive(Clone, Copy)]
@@ -13,11 +13,17 @@ pub(crate) struct Retry {
 
 impl<'a> Change<'a> {
     /// Also keeps the answer, and fails if the retry key has been used.
-    pub fn with_receipt(mut self, retry: Option<&'a Retry>, answer: &'a [u8], now: i64) -> Self {
+    pub fn with_receipt(
+        mut self,
+        campaign: Key,
+        retry: Option<&'a Retry>,
+        answer: &'a [u8],
+        now: i64,
+    ) -> Self {
         if let Some(retry) = retry {
-            let sql = "INSERT INTO receipts VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING";
+            let sql = "INSERT INTO receipts VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING";
             let keyed = Statement::new(sql).bytes(&retry.key[..]).bytes(&retry.request[..]);
-            self.0.insert(0, keyed.bytes(answer).int(now).required());
+            self.0.insert(0, keyed.bytes(answer).int(now).int(campaign).required());
         }
         self
     }

@@ -96,4 +96,18 @@ impl<'a> Statement<'a> {
 }
 
 /// A write other than an append: several statements that commit together.
+#[derive(Default)]
 pub(crate) struct Change<'a>(pub(super) Vec<Statement<'a>>);
+
+impl Change<'_> {
+    pub fn and(mut self, next: Self) -> Self {
+        self.0.extend(next.0);
+        self
+    }
+
+    /// About how much it writes.
+    pub fn bytes(&self) -> usize {
+        let size = |arg: &Arg| if let Arg::Bytes(Some(bytes)) = arg { bytes.len() } else { 0 };
+        self.0.iter().flat_map(|statement| &statement.args).map(size).sum()
+    }
+}

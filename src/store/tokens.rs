@@ -4,16 +4,34 @@ use super::{Change, Key, Result, Statement, Store};
 
 impl<'a> Change<'a> {
     /// Stores a token's seat, or with `None` revokes it. Fails unless the tokens are still at
-    /// revision `seats`.
-    pub fn set_token(key: Key, seats: i64, hash: &'a [u8], seat: Option<&'a [u8]>) -> Self {
+    /// revision `seats`. `member` is the hash of a member's token that it is not to outlive.
+    pub fn set_token(
+        key: Key,
+        seats: i64,
+        hash: &'a [u8],
+        seat: Option<&'a [u8]>,
+        member: Option<&'a [u8]>,
+    ) -> Self {
         let raise = "UPDATE encounters SET seats = seats + 1 WHERE encounter = $1 AND seats = $2";
-        let upsert = "INSERT INTO tokens VALUES ($1, $2, $3)
-                      ON CONFLICT (encounter, hash) DO UPDATE SET seat = excluded.seat";
+        let upsert = "INSERT INTO tokens VALUES ($1, $2, $3, $4)
+                      ON CONFLICT (encounter, hash) DO UPDATE SET seat = excluded.seat,
+                          member = coalesce(excluded.member, tokens.member)";
         let write = match seat {
-            Some(seat) => Statement::new(upsert).int(key).bytes(hash).bytes(seat),
+            Some(seat) => Statement::new(upsert).int(key).bytes(hash).bytes(seat).bytes(member),
             None => revoke(key, hash),
         };
         Self(vec![Statement::new(raise).int(key).int(seats).required(), write])
+    }
+
+    /// Revokes the tokens that are not to outlive a member's.
+    pub fn revoke_tokens_of(member: &'a [u8]) -> Self {
+        let raise = "UPDATE encounters SET seats = seats + 1
+                     WHERE encounter IN (SELECT encounter FROM tokens WHERE member = $1)";
+        Self(
+            [raise, "DELETE FROM tokens WHERE member = $1"]
+                .map(|sql| Statement::new(sql).bytes(member))
+                .into(),
+        )
     }
 
     /// Also revokes these tokens.

@@ -1,4 +1,4 @@
-//! Tells the other servers on one Postgres which encounters have changed.
+//! Tells the other servers on one Postgres which encounters and campaigns have changed.
 //!
 //! A `NOTIFY` inside each transaction would serialise the commits, so these go out afterwards, in
 //! batches. One may be lost; whoever listens must also poll.
@@ -52,14 +52,14 @@ async fn send(backend: Backend, sender: String, mut changed: mpsc::Receiver<Key>
 }
 
 impl Store {
-    /// Tells the other servers, soon and if possible, that this encounter has changed.
+    /// Tells the other servers, soon and if possible, that this encounter or campaign has changed.
     pub fn announce(&self, key: Key) {
         if let Some(keys) = &self.outbox.keys {
             let _ = keys.try_send(key);
         }
     }
 
-    /// Calls `wake` with each encounter that another server announces, until the store closes.
+    /// Calls `wake` with each key that another server announces, until the store closes.
     pub async fn listen(&self, wake: impl Fn(Key)) {
         let Pools::Postgres(pool) = &self.backend.pools else { return };
         while !pool.is_closed() {

@@ -6,8 +6,9 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::{setup::PoolLevel, view::PoolView};
-use crate::engine::primitives::{
-    Condition, GameDerived, GameSheet, GameSheetPatch, Label, Metadata, Name,
+use crate::engine::{
+    model::StandingOrder,
+    primitives::{Condition, GameDerived, GameSheet, GameSheetPatch, Label, Metadata, Name},
 };
 
 /// A character to store. One that was read can be sent back as it is.
@@ -27,6 +28,10 @@ pub struct NewCharacter {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schema(max_items = 100)]
     pub conditions: Vec<Condition>,
+    /// Its standing orders in any fight that states none for it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schema(max_items = 100)]
+    pub standing_orders: Vec<StandingOrder>,
     /// The integrator's own JSON, returned as given.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Value>)]
@@ -40,6 +45,34 @@ pub struct NewCharacter {
     /// The pools that are not full although they are at their maximum, since an edit has lowered that.
     #[serde(skip)]
     pub cut_off: Vec<Name>,
+    #[serde(skip)]
+    pub saved_by: Option<SavedBy>,
+}
+
+impl NewCharacter {
+    /// What is left in a pool that is not as it starts.
+    pub fn left(&self, pool: &str) -> Option<i32> {
+        self.pools.get(pool).map(|level| match level {
+            PoolLevel::Value(value) => *value,
+            PoolLevel::Pool(stated) => stated.value,
+        })
+    }
+
+    /// A condition's rank: 0 without the condition, and 1 if it has no rank.
+    pub fn rank(&self, condition: &str) -> i32 {
+        self.conditions
+            .iter()
+            .find(|held| held.name == condition)
+            .map_or(0, |held| held.rank.unwrap_or(1))
+    }
+}
+
+/// The latest save of a character. The same combatant can save again with no conflict.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SavedBy {
+    /// The encounter's tag and the combatant's id.
+    pub copy: String,
+    pub fingerprint: String,
 }
 
 /// A JSON merge patch on a character: a field left out is kept, and `null` resets one.
@@ -52,6 +85,9 @@ pub struct CharacterPatch {
     /// Replaces the whole list.
     #[schema(max_items = 100)]
     pub conditions: Option<Vec<Condition>>,
+    /// Replaces the whole list.
+    #[schema(max_items = 100)]
+    pub standing_orders: Option<Vec<StandingOrder>>,
     pub metadata: Option<Value>,
 }
 
@@ -68,6 +104,10 @@ pub struct Character {
     pub sheet: GameSheet,
     pub pools: IndexMap<Name, PoolView>,
     pub conditions: Vec<Condition>,
+    /// Its standing orders in any fight that states none for it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(required = false)]
+    pub standing_orders: Vec<StandingOrder>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Value>)]
     pub metadata: Option<Metadata>,

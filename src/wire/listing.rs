@@ -4,7 +4,7 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::character::Character;
+use super::{character::Character, notice::Awaited};
 use crate::engine::{model::Status, primitives::Metadata};
 
 /// A page of encounters, newest first.
@@ -26,6 +26,10 @@ pub struct EncounterSummary {
     /// Its latest version.
     pub version: u64,
     pub created_at: DateTime<Utc>,
+    /// When its latest version was made.
+    pub updated_at: DateTime<Utc>,
+    /// Whom it waits for, as far as the caller may know.
+    pub waiting_on: Vec<Awaited>,
     #[schema(required)]
     #[schema(value_type = Option<Value>)]
     pub metadata: Option<Metadata>,

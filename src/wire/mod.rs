@@ -3,9 +3,11 @@
 //! Every type is concrete, and the same in all games. Where games differ it holds a *slot*, such
 //! as [`GameAction`], which the spec replaces with each game's own schema.
 
+mod campaign;
 mod catalog;
 mod character;
 mod listing;
+mod notice;
 mod options;
 mod preview;
 mod problem;
@@ -15,9 +17,17 @@ mod submission;
 mod token;
 mod view;
 
+pub use campaign::{
+    Allowance, Campaign, CampaignPage, CampaignPatch, CampaignSummary, Identity, IssuedMember,
+    Member, MemberList, MemberPatch, NewCampaign, NewMember, PartySave, SavedParty, Usage,
+};
 pub use catalog::{Catalog, CodeInfo, SettingInfo};
-pub use character::{Character, CharacterPatch, NewCharacter, Share};
+pub use character::{Character, CharacterPatch, NewCharacter, SavedBy, Share};
 pub use listing::{CharacterPage, EncounterPage, EncounterSummary};
+pub use notice::{
+    Awaited, Delivery, DeliveryList, FeedPage, IssuedWebhook, NewWebhook, Notice, Webhook,
+    WebhookFormat, WebhookList,
+};
 pub use options::{ActionOption, Choice, Options, Unavailable};
 pub use preview::{
     Assumption, Basis, CheckOdds, DefenseOdds, Expectation, ExpectedRoll, Interrupt, Odds, Preview,

@@ -85,19 +85,24 @@ pub struct NewCombatant {
 pub struct Copied {
     pub name: Label,
     pub key: Option<String>,
+    pub fingerprint: String,
     /// What is left in the pools that a table's settings gave it.
     pub table_pools: Vec<(Name, i32)>,
 }
 
 impl NewCombatant {
     /// Takes the sheet of the `character` that it names, and its wounds where it states none.
-    pub fn copy(&mut self, character: NewCharacter) -> Result<(), Refusal> {
+    pub fn copy(&mut self, character: NewCharacter, fingerprint: String) -> Result<(), Refusal> {
         if self.sheet.replace(character.sheet).is_some() {
             let refusal = refusal!(Code::INVALID, "Give a `sheet` or a `character`, not both.");
             return Err(refusal.at("/character"));
         }
-        let mut copied =
-            Copied { name: character.name, key: character.key, table_pools: Vec::new() };
+        let mut copied = Copied {
+            name: character.name,
+            key: character.key,
+            fingerprint,
+            table_pools: Vec::new(),
+        };
         for (pool, level) in character.pools {
             match level {
                 PoolLevel::Pool(StatedPool { value, .. }) => copied.table_pools.push((pool, value)),
@@ -105,6 +110,9 @@ impl NewCombatant {
             }
         }
         self.copied = Some(copied);
+        if self.standing_orders.is_empty() {
+            self.standing_orders = character.standing_orders;
+        }
         let stated = |held: &Condition| self.conditions.iter().any(|own| own.name == held.name);
         let lasting: Vec<_> = character.conditions.into_iter().filter(|c| !stated(c)).collect();
         self.conditions.extend(lasting);

@@ -9,7 +9,7 @@ use crate::engine::primitives::Id;
 
 /// A seat to make a token for.
 #[derive(Clone, Deserialize, ToSchema)]
-#[schema(examples(json!({"role": "player", "combatants": ["kira"], "name": "Sam"})))]
+#[schema(examples(json!({"role": "spectator", "name": "Sam", "expires_in": 14400})))]
 pub struct NewToken {
     pub role: Role,
     /// Those that a player controls.
@@ -27,7 +27,7 @@ pub struct NewToken {
 
 /// A JSON merge patch on a token: a field left out is kept, and `null` resets one.
 #[derive(Clone, Deserialize, ToSchema)]
-#[schema(examples(json!({"combatants": ["kira", "wolf"]})))]
+#[schema(examples(json!({"read_only": true})))]
 pub struct TokenPatch {
     pub role: Option<Role>,
     /// Replaces the whole list.

@@ -59,6 +59,9 @@ pub struct Profile {
     /// Tells that character from any other that has had its id.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub character_key: Option<String>,
+    /// What that character was like when it was copied. Format 1 kept none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub original: Option<Original>,
     /// The ready creature that it was copied from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub creature: Option<Name>,
@@ -79,6 +82,16 @@ pub struct Profile {
     pub standing_orders: Vec<StandingOrder>,
     pub notes: Option<String>,
     pub metadata: Option<Metadata>,
+}
+
+/// What a save compares a character and its copy with.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Original {
+    /// A hash of the character's pools, conditions and gear.
+    pub fingerprint: String,
+    /// Those with which the combatant joined.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub standing_orders: Vec<StandingOrder>,
 }
 
 /// Something that is spent or lost. `value` always lies in `0..=max`.

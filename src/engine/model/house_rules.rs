@@ -33,7 +33,7 @@ impl<R: Ruleset> State<R> {
     }
 
     /// A sheet's own rules, and then those that the game gives it.
-    pub(in crate::engine) fn sheet_rules(sheet: &R::Sheet) -> impl Iterator<Item = &HouseRules> {
+    pub fn sheet_rules(sheet: &R::Sheet) -> impl Iterator<Item = &HouseRules> {
         std::iter::once(R::house_rules(sheet)).chain(R::stock_rules(sheet))
     }
 

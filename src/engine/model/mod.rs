@@ -26,7 +26,7 @@ mod state;
 pub use action::{Action, CommonAction, Using};
 pub(in crate::engine) use action::{IMPROVISE, is_common_type};
 pub(in crate::engine) use apply::NOBODY;
-pub use combatant::{Combatant, Out, Pool, Profile, Summons};
+pub use combatant::{Combatant, Original, Out, Pool, Profile, Summons};
 pub use config_change::ConfigChange;
 pub use cue::{Cue, CueOutcome};
 pub use event::{Agent, COST, CoreEvent, Event, RecordEvent, RecordSummary, Verdict, damage};

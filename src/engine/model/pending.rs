@@ -67,6 +67,10 @@ pub struct StackItem<R: Ruleset> {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(bound = "", rename_all = "snake_case")]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a game's frame can be as large, and clippy cannot tell"
+)]
 pub enum Task<R: Ruleset> {
     Game(R::Frame),
     House(HouseFrame),

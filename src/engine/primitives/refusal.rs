@@ -51,11 +51,11 @@ codes! {
     MALFORMED "malformed" 400 "The request cannot be read: its body is not JSON, or a header is broken.";
     UNAUTHORIZED "unauthorized" 401 "The key or token is missing, unknown, revoked or expired.";
     FORBIDDEN "forbidden" 403 "The caller's seat may not do this.";
-    NOT_FOUND "not_found" 404 "No such route, ruleset, character, encounter, combatant, token, version or prompt.";
+    NOT_FOUND "not_found" 404 "No such route, ruleset, campaign, member, webhook, character, encounter, combatant, token, version or prompt.";
     METHOD_NOT_ALLOWED "method_not_allowed" 405 "The route does not take this method.";
     TIMEOUT "timeout" 408 "The request's body did not arrive in time.";
     ID_TAKEN "id_taken" 409 "The chosen id is in use, or was used in this encounter.";
-    STALE_VERSION "stale_version" 409 "The encounter is not at the `version` that the request names.";
+    STALE_VERSION "stale_version" 409 "The encounter is not at the `version` that the request names, or a character or campaign has changed.";
     NOT_STARTED "not_started" 409 "The fight has not started.";
     ALREADY_STARTED "already_started" 409 "The fight is already running.";
     PAUSED "paused" 409 "The fight is paused.";

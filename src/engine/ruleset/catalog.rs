@@ -18,6 +18,8 @@ pub struct GameCatalog {
     pub pools: &'static [Topic],
     /// The pools that are a turn's or a round's budget, and so are not saved back to a character.
     pub turn_pools: &'static [&'static str],
+    /// The fields of a sheet that hold its gear, which a save carries back to the character.
+    pub gear: &'static [&'static str],
     /// The pools whose loss is damage, unless it pays a cost.
     pub vitals: &'static [&'static str],
     /// The pools that stand for a track of boxes. A new maximum keeps what is marked, not what is left.

@@ -97,6 +97,9 @@ pub trait Ruleset:
     /// the conditions change.
     fn pools(sheet: &Self::Sheet, conditions: &[Condition]) -> Vec<Pool>;
 
+    /// Puts back on a sheet that is being saved what it `came_with`, and has left lying on the field.
+    fn retrieve_gear(_state: &State<Self>, _sheet: &mut Self::Sheet, _came_with: &Self::Sheet) {}
+
     /// How much more [`Effort`] judging an action takes for all that this sheet lists.
     fn sheet_effort(_sheet: &Self::Sheet) -> usize {
         0

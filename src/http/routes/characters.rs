@@ -1,18 +1,21 @@
-//! Stored characters. Every route here takes the server key.
+//! Stored characters. They are the key's and the campaign's GMs'. A player reads and edits its own.
 
 use axum::{body::Body, http::StatusCode};
 use serde::Deserialize;
 use utoipa::IntoParams;
 
 use crate::{
+    engine::primitives::GameRest,
     http::{
-        answer::Stored,
-        caller::Keyed,
-        params::{self, At, RetryKey, Ruleset, RulesetPath},
+        answer::{Stored, Tagged},
+        caller::InCampaign,
+        params::{self, At, IfTag, RetryKey, Ruleset, RulesetPath},
     },
-    referee::{Result, Written},
+    referee::{PlayerAccess, Result, Written},
     wire::{Character, CharacterPage, CharacterPatch, NewCharacter},
 };
+
+type Shown = Tagged<Written<Character>>;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Path)]
@@ -29,101 +32,132 @@ pub(super) struct ListQuery {
     /// The most to list. The default is 50, and a page holds up to 200, or about 4 MiB.
     #[param(minimum = 1)]
     limit: Option<u64>,
+    /// Only those whose `metadata` holds this string, number or boolean.
+    metadata: Option<String>,
+    /// The field of `metadata` that must hold it, such as `kind` or `foundry.actor`.
+    metadata_key: Option<String>,
 }
 
 /// Store a character
 ///
-/// An encounter can then copy it. An `id` that is in use is refused with `id_taken`. Every route
-/// for characters takes the server key.
+/// An encounter can then copy it. An `id` that is in use is refused with `id_taken`. It is for the key or a
+/// campaign's GM.
 #[utoipa::path(post, path = "/v1/{ruleset}/characters", operation_id = "create_character",
     params(RulesetPath, RetryKey), request_body = NewCharacter,
     responses((status = 201, description = "The character.",
         headers(("Location" = String, description = "The character's path.")))))]
 pub(super) async fn create(
-    key: Keyed,
+    call: InCampaign,
     Ruleset(game): Ruleset,
     body: Body,
-) -> Result<Stored<Character>> {
-    let (value, retry) = key.json(body).await?;
-    let stored = key.referee.create_character(game, key.read(game, value).await?, retry.as_ref());
-    Ok(Stored::created(game, "characters", stored.await?))
+) -> Result<Tagged<Stored<Character>>> {
+    let (new, retry) = call.body.read(game, body).await?;
+    let stored = call.referee.create_character(&call.access, game, &new, retry.as_ref()).await?;
+    Ok(Tagged::created(game, "characters", stored))
 }
 
 /// List characters
 ///
-/// In the order of their ids.
+/// In the order of their ids. A player gets only its own.
 #[utoipa::path(get, path = "/v1/{ruleset}/characters", operation_id = "list_characters",
-    params(RulesetPath, ListQuery),
-    responses((status = 200, description = "One page.")))]
+    params(RulesetPath, ListQuery), responses((status = 200, description = "One page.")))]
 pub(super) async fn list(
-    key: Keyed<ListQuery>,
+    InCampaign { referee, access, query, .. }: InCampaign<PlayerAccess, ListQuery>,
     Ruleset(game): Ruleset,
 ) -> Result<Written<CharacterPage>> {
-    let limit = params::page_size(key.query.limit, 50, 200)? as usize;
-    Written::of(&key.referee.characters(game, key.query.cursor.as_deref(), limit).await?)
+    let limit = params::page_size(query.limit, 50, 200)? as usize;
+    let metadata = params::labelled(query.metadata.as_deref(), query.metadata_key.as_deref())?;
+    Written::of(&referee.characters(&access, game, metadata, query.cursor.as_deref(), limit).await?)
 }
 
 /// Read a character
 ///
 /// With what follows from its sheet.
 #[utoipa::path(get, path = "/v1/{ruleset}/characters/{id}", operation_id = "get_character",
-    params(RulesetPath, CharacterPath),
-    responses((status = 200, description = "The character.")))]
+    params(RulesetPath, CharacterPath), responses((status = 200, description = "The character.")))]
 pub(super) async fn read(
-    key: Keyed,
+    call: InCampaign<PlayerAccess>,
     Ruleset(game): Ruleset,
     At(CharacterPath { id }): At<CharacterPath>,
-) -> Result<Written<Character>> {
-    key.referee.show_character(game, id).await
+) -> Result<Shown> {
+    call.referee.show_character(&call.access, game, id).await.map(Tagged::of)
 }
 
 /// Replace a character
 ///
 /// No fight that it has joined changes.
 #[utoipa::path(put, path = "/v1/{ruleset}/characters/{id}", operation_id = "replace_character",
-    params(RulesetPath, CharacterPath, RetryKey), request_body = NewCharacter,
+    params(RulesetPath, CharacterPath, RetryKey, IfTag), request_body = NewCharacter,
     responses((status = 200, description = "The character as it is now.")))]
 pub(super) async fn replace(
-    key: Keyed,
+    call: InCampaign<PlayerAccess>,
     Ruleset(game): Ruleset,
     At(CharacterPath { id }): At<CharacterPath>,
     body: Body,
-) -> Result<Written<Character>> {
-    let (value, retry) = key.json(body).await?;
-    let new: NewCharacter = key.read(game, value).await?;
-    let changed = key.referee.change_character(game, &id, retry.as_ref(), move |_| Ok(new.clone()));
-    Ok(changed.await?.body)
+) -> Result<Shown> {
+    let (new, retry) = call.body.read::<NewCharacter>(game, body).await?;
+    let changed = call
+        .referee
+        .change_character(&call.access, game, &id, &call.terms(retry), move |_, _| Ok(new.clone()))
+        .await?;
+    Ok(Tagged::of(changed.body))
 }
 
 /// Edit a character
 ///
 /// No fight that it has joined changes.
 #[utoipa::path(patch, path = "/v1/{ruleset}/characters/{id}", operation_id = "patch_character",
-    params(RulesetPath, CharacterPath, RetryKey), request_body = CharacterPatch,
+    params(RulesetPath, CharacterPath, RetryKey, IfTag), request_body = CharacterPatch,
     responses((status = 200, description = "The character as it is now.")))]
 pub(super) async fn patch(
-    key: Keyed,
+    call: InCampaign<PlayerAccess>,
     Ruleset(game): Ruleset,
     At(CharacterPath { id }): At<CharacterPath>,
     body: Body,
-) -> Result<Written<Character>> {
-    let (patch, retry) = key.json(body).await?;
-    let change = move |old| game.patch(&old, &patch);
-    Ok(key.referee.change_character(game, &id, retry.as_ref(), change).await?.body)
+) -> Result<Shown> {
+    let patch = call.body.json(body).await?;
+    let terms = call.terms(call.body.retry(&patch));
+    let changed = call
+        .referee
+        .change_character(&call.access, game, &id, &terms, move |rules, old| {
+            rules.patch(&old, &patch)
+        })
+        .await?;
+    Ok(Tagged::of(changed.body))
+}
+
+/// Rest a character
+///
+/// No fight that it has joined changes. Save the party first, so that its wounds are the character's.
+#[utoipa::path(post, path = "/v1/{ruleset}/characters/{id}/rest", operation_id = "rest_character",
+    params(RulesetPath, CharacterPath, RetryKey, IfTag), request_body = GameRest,
+    responses((status = 200, description = "The character as it is now.")))]
+pub(super) async fn rest(
+    call: InCampaign<PlayerAccess>,
+    Ruleset(game): Ruleset,
+    At(CharacterPath { id }): At<CharacterPath>,
+    body: Body,
+) -> Result<Shown> {
+    let (rest, retry) = call.body.read::<GameRest>(game, body).await?;
+    let rested = call
+        .referee
+        .change_character(&call.access, game, &id, &call.terms(retry), move |rules, old| {
+            rules.rest(old, &rest)
+        })
+        .await?;
+    Ok(Tagged::of(rested.body))
 }
 
 /// Delete a character
 ///
 /// No fight that it has joined changes.
 #[utoipa::path(delete, path = "/v1/{ruleset}/characters/{id}", operation_id = "delete_character",
-    params(RulesetPath, CharacterPath, RetryKey),
-    responses((status = 204, description = "It is gone.")))]
+    params(RulesetPath, CharacterPath, RetryKey, IfTag), responses((status = 204, description = "It is gone.")))]
 pub(super) async fn delete(
-    key: Keyed,
+    call: InCampaign,
     Ruleset(game): Ruleset,
     At(CharacterPath { id }): At<CharacterPath>,
 ) -> Result<StatusCode> {
-    let retry = key.attempt.map(|attempt| attempt.of_bytes(b""));
-    key.referee.delete_character(game, &id, retry.as_ref()).await?;
+    call.referee.delete_character(&call.access, game, &id, &call.terms(call.bare_retry())).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -11,11 +11,11 @@ use crate::{
     http::{
         answer::Stored,
         body,
-        caller::{Call, Keyed},
+        caller::{Call, InCampaign},
         params::{self, AsSeat, EncounterPath, EntryForm, IfMatch, RetryKey, Ruleset, RulesetPath},
     },
-    referee::{Permission, Result, Search, Written},
-    wire::{EncounterPage, EncounterPatch, Entry, Problem, Setup, View},
+    referee::{CampaignAccess, Permission, Result, Search, Written},
+    wire::{EncounterPage, EncounterPatch, Entry, Setup, View},
 };
 
 #[derive(Deserialize, IntoParams)]
@@ -34,6 +34,8 @@ pub(super) struct ListQuery {
     /// The most to list. The default is 50, and a page holds up to 500.
     #[param(minimum = 1)]
     limit: Option<u64>,
+    /// Only those that wait for this member: `me`, or a member's id. A GM is awaited for whatever no member plays.
+    waiting_for: Option<String>,
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -46,41 +48,42 @@ pub(super) struct ViewQuery {
 
 /// List encounters
 ///
-/// Newest first. It takes the server key.
+/// The campaign's, newest first. Players and spectators get only those that have started.
 #[utoipa::path(get, path = "/v1/encounters", operation_id = "list_encounters", params(ListQuery),
     responses((status = 200, description = "One page.")))]
 pub(super) async fn list(
-    Keyed { referee, query, .. }: Keyed<ListQuery>,
+    InCampaign { referee, access, query, .. }: InCampaign<CampaignAccess, ListQuery>,
 ) -> Result<Written<EncounterPage>> {
-    if query.metadata_key.is_some() && query.metadata.is_none() {
-        return Err(Problem::new(Code::INVALID, "`metadata_key` needs a value in `metadata`."));
-    }
     let game = query.ruleset.map(|id| params::game(&id, Code::INVALID)).transpose()?;
     let search = Search {
         ruleset: game.map(|game| game.info().id),
         status: query.status,
-        metadata: query.metadata.as_deref().map(|value| (query.metadata_key.as_deref(), value)),
+        metadata: params::labelled(query.metadata.as_deref(), query.metadata_key.as_deref())?,
+        waiting_for: query.waiting_for.as_deref(),
         cursor: query.cursor.as_deref(),
         limit: params::page_size(query.limit, 50, 500)? as usize,
     };
-    Written::of(&referee.list(search).await?)
+    Written::of(&referee.list(&access, search).await?)
 }
 
 /// Create an encounter
 ///
-/// The fight starts at once unless `start` is false. It takes the server key. An `id` that is in
-/// use is refused with `id_taken`.
+/// The fight starts at once unless `start` is false. It is for the key or a campaign's GM, and starts from
+/// the campaign's settings. An `id` that is in use is refused with `id_taken`.
 #[utoipa::path(post, path = "/v1/{ruleset}/encounters", operation_id = "create_encounter",
     params(RulesetPath, RetryKey), request_body = Setup,
     responses((status = 201, description = "The GM's view of version 1.",
         headers(("Location" = String, description = "The encounter's path.")))))]
-pub(super) async fn create(key: Keyed, Ruleset(game): Ruleset, body: Body) -> Result<Stored<View>> {
-    let (value, retry) = key.json(body).await?;
-    let setup = key.read(game, value).await?;
+pub(super) async fn create(
+    call: InCampaign,
+    Ruleset(game): Ruleset,
+    body: Body,
+) -> Result<Stored<View>> {
+    let (setup, retry) = call.body.read(game, body).await?;
     Ok(Stored::created(
         game,
         "encounters",
-        key.referee.create(game, setup, body::size(), retry.as_ref()).await?,
+        call.referee.create(&call.access, game, setup, body::size(), retry.as_ref()).await?,
     ))
 }
 
@@ -115,13 +118,13 @@ pub(super) async fn patch(call: Call, body: Body) -> Result<Written<Entry>> {
 
 /// Delete an encounter
 ///
-/// Its log and tokens go for good, its streams end, and its id is free again. It takes the server
-/// key.
+/// Its log and tokens go for good, its streams end, and its id is free again. It is for the key or
+/// a campaign's GM.
 #[utoipa::path(delete, path = "/v1/{ruleset}/encounters/{id}", operation_id = "delete_encounter",
     params(EncounterPath, AsSeat, RetryKey, IfMatch),
     responses((status = 204, description = "It is gone.")))]
-pub(super) async fn delete(mut call: Call) -> Result<StatusCode> {
-    let retry = call.retry(&Value::Null);
+pub(super) async fn delete(call: Call) -> Result<StatusCode> {
+    let retry = call.body.retry(&Value::Null);
     call.referee.delete(&call.target, retry.as_ref()).await?;
     Ok(StatusCode::NO_CONTENT)
 }

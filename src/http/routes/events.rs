@@ -1,14 +1,12 @@
 //! The log, in pages of JSON or as text.
 
-use std::time::Duration;
-
 use axum::{body::Body, response::Response};
 use futures_util::{TryStreamExt, stream};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
 use crate::{
-    engine::primitives::{Code, Meter},
+    engine::primitives::Meter,
     game::{Encounter, Viewer},
     http::{
         answer,
@@ -16,10 +14,9 @@ use crate::{
         params::{self, AsSeat, EncounterPath, EntryForm},
     },
     referee::{Access, Follower, LogCursor, Permission, Result, Written, failure},
-    wire::{Entry, Problem},
+    wire::Entry,
 };
 
-const LONGEST_WAIT: f64 = 60.0;
 /// A page ends early once it is this large.
 const PAGE_BYTES: usize = 8 << 20;
 
@@ -94,13 +91,10 @@ pub(super) async fn transcript(mut call: Call<LogQuery>) -> Result<Response> {
 /// Lets the caller in, waits if it asks to, and says after which version to tell, and up to which.
 async fn span(call: &mut Call<LogQuery>, limit: u64) -> Result<(Access, u64, u64)> {
     let mut access = call.authorize(Permission::Read).await?;
-    let (after, wait) = (call.query.after.unwrap_or(0), call.query.wait.unwrap_or(0.0));
-    if wait.is_nan() || wait < 0.0 {
-        return Err(Problem::new(Code::INVALID, "`wait` must be a number of seconds, from 0 up."));
-    }
-    if wait > 0.0 && access.encounter().version() <= after {
+    let (after, wait) = (call.query.after.unwrap_or(0), params::patience(call.query.wait)?);
+    if !wait.is_zero() && access.encounter().version() <= after {
         let mut follower = Follower::new(&call.referee, call.target.clone(), &access)?;
-        access = follower.wait(after, Duration::from_secs_f64(wait.min(LONGEST_WAIT))).await?;
+        access = follower.wait(after, wait).await?;
     }
     let last = access.encounter().version().min(after.saturating_add(limit));
     Ok((access, after, last))

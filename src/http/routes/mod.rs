@@ -1,17 +1,21 @@
 //! Every route. A handler's doc comment is its summary and description in the OpenAPI document.
 
+mod campaigns;
 mod characters;
 mod combatants;
 mod encounters;
 mod events;
-mod game_hooks;
+mod feed;
+mod members;
 mod play;
 mod register;
 mod server;
+mod share;
 mod simulations;
 mod stream;
 mod tokens;
 mod transfer;
+mod webhooks;
 
 use std::sync::Arc;
 
@@ -26,6 +30,7 @@ pub(super) fn all() -> OpenApiRouter<Arc<Referee>> {
     OpenApiRouter::new()
         .routes(route!(server::rulesets))
         .routes(route!(server::catalog))
+        .routes(route!(server::me))
         .routes(route!(encounters::list))
         .routes(route!(encounters::create))
         .routes(route!(encounters::read))
@@ -39,6 +44,7 @@ pub(super) fn all() -> OpenApiRouter<Arc<Referee>> {
         .routes(route!(combatants::patch))
         .routes(route!(combatants::leave))
         .routes(route!(combatants::save))
+        .routes(route!(combatants::save_party))
         .routes(route!(events::page))
         .routes(route!(events::transcript))
         .routes(route!(stream::open))
@@ -55,8 +61,28 @@ pub(super) fn all() -> OpenApiRouter<Arc<Referee>> {
         .routes(route!(characters::replace))
         .routes(route!(characters::patch))
         .routes(route!(characters::delete))
-        .merge(for_games_that(|hooks| hooks.share.is_some(), route!(game_hooks::import)))
-        .merge(for_games_that(|hooks| hooks.rest.is_some(), route!(game_hooks::rest)))
+        .merge(for_games_that(|hooks| hooks.share.is_some(), route!(share::import)))
+        .routes(route!(characters::rest))
+        .routes(route!(campaigns::list))
+        .routes(route!(campaigns::create))
+        .routes(route!(transfer::import_campaign))
+        .routes(route!(campaigns::read))
+        .routes(route!(campaigns::patch))
+        .routes(route!(campaigns::delete))
+        .routes(route!(campaigns::usage))
+        .routes(route!(transfer::export_campaign))
+        .routes(route!(members::create))
+        .routes(route!(members::list))
+        .routes(route!(members::patch))
+        .routes(route!(members::renew))
+        .routes(route!(members::delete))
+        .routes(route!(feed::page))
+        .routes(route!(feed::open))
+        .routes(route!(webhooks::create))
+        .routes(route!(webhooks::list))
+        .routes(route!(webhooks::delete))
+        .routes(route!(webhooks::deliveries))
+        .routes(route!(webhooks::test))
         .routes(route!(server::health))
         .routes(route!(server::readiness))
         .routes(route!(server::metrics))

@@ -8,7 +8,6 @@ use crate::{
     engine::primitives::{Id, Meter},
     game::{Detail, WriteRequest},
     http::{
-        body,
         caller::Call,
         params::{AsSeat, EncounterPath, EntryForm, IfMatch, RetryKey},
     },
@@ -72,8 +71,7 @@ pub(super) async fn submit(call: Call, body: Body) -> Result<Written<Entry>> {
     responses((status = 200, description = "The verdict.")))]
 pub(super) async fn preview(mut call: Call<PreviewQuery>, body: Body) -> Result<Written<Preview>> {
     let access = call.authorize(Permission::Play).await?;
-    let value = body::json(&call.referee, body).await?;
-    let submission = body::read(&call.referee, call.target.game, value).await?;
+    let (submission, _) = call.body.read(call.target.game, body).await?;
     let detail = match call.query {
         PreviewQuery { odds: Some(false), .. } => Detail::Verdict,
         PreviewQuery { defenses: Some(false), .. } => Detail::Odds,
@@ -95,8 +93,8 @@ pub(super) async fn preview(mut call: Call<PreviewQuery>, body: Body) -> Result<
     responses((status = 200, description = "The new entry.")))]
 pub(super) async fn undo(mut call: Call, body: Body) -> Result<Written<Entry>> {
     let access = call.authorize_cached(Permission::GmWrite).await?;
-    let value = body::json_or_nothing(&call.referee, body).await;
-    let retry = value.as_ref().ok().and_then(|value| call.retry(value));
-    let undo = value.and_then(|value| Ok(call.target.game.schemas().read(value)?));
+    let value = call.body.json_or_nothing(body).await;
+    let retry = value.as_ref().ok().and_then(|value| call.body.retry(value));
+    let undo = async { call.body.conform(call.target.game, value?).await }.await;
     call.write(&access, retry, undo.map(Intent::Undo)).await
 }

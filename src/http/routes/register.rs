@@ -5,12 +5,12 @@
 use axum::{http::StatusCode, response::Response};
 use utoipa::{
     ToSchema,
-    openapi::{Content, Paths, Ref, RefOr, Schema},
+    openapi::{Content, HeaderBuilder, Paths, Ref, RefOr, Schema},
 };
 use utoipa_axum::router::UtoipaMethodRouter;
 
 use crate::{
-    http::answer::{JSON, Stored, Streamed},
+    http::answer::{JSON, Stored, Streamed, Tagged},
     referee::{Result, Written},
 };
 
@@ -26,6 +26,8 @@ pub(super) use route;
 
 /// What a handler answers with.
 pub(super) trait Answer {
+    const IS_TAGGED: bool = false;
+
     /// Adds the schemas of its JSON, and names the outermost. An answer of any other kind has
     /// none, and its route describes it.
     fn schema(_schemas: &mut NamedSchemas) -> Option<String> {
@@ -54,6 +56,14 @@ impl<T: ToSchema> Answer for Stored<T> {
 impl<T: ToSchema> Answer for Streamed<T> {
     fn schema(schemas: &mut NamedSchemas) -> Option<String> {
         Written::<T>::schema(schemas)
+    }
+}
+
+impl<A: Answer> Answer for Tagged<A> {
+    const IS_TAGGED: bool = true;
+
+    fn schema(schemas: &mut NamedSchemas) -> Option<String> {
+        A::schema(schemas)
     }
 }
 
@@ -86,11 +96,11 @@ pub(super) fn with_answer<S, E, H: Handler<E>>(
     mut route: UtoipaMethodRouter<S>,
     _handler: H,
 ) -> UtoipaMethodRouter<S> {
-    declare_json(H::Answer::schema(&mut route.0), &mut route.1);
+    declare_json(H::Answer::schema(&mut route.0), H::Answer::IS_TAGGED, &mut route.1);
     route
 }
 
-fn declare_json(schema: Option<String>, paths: &mut Paths) {
+fn declare_json(schema: Option<String>, is_tagged: bool, paths: &mut Paths) {
     let Some(schema) = schema else { return };
     let operations = paths.paths.values_mut().flat_map(|path| {
         [&mut path.get, &mut path.post, &mut path.put, &mut path.patch, &mut path.delete]
@@ -102,6 +112,11 @@ fn declare_json(schema: Option<String>, paths: &mut Paths) {
             response
                 .content
                 .insert(JSON.into(), Content::new(Some(Ref::from_schema_name(&schema))).into());
+            if is_tagged {
+                let tag =
+                    HeaderBuilder::new().description(Some("For `If-Match` on a later write."));
+                response.headers.insert("ETag".into(), tag.build().into());
+            }
         }
     }
 }

@@ -10,12 +10,12 @@ use crate::{
     engine::ruleset::RulesetInfo,
     http::{
         self, App, answer,
-        caller::Keyed,
+        caller::{Keyed, ToCampaign},
         params::{NoQuery, Ruleset, RulesetPath},
         prefix::Prefix,
     },
     referee::{self, Result, Written},
-    wire::{Catalog, Problem},
+    wire::{Catalog, Identity, Problem},
 };
 
 /// The games that this server referees.
@@ -60,6 +60,17 @@ pub(super) async fn catalog(Ruleset(game): Ruleset, _query: NoQuery) -> Result<W
     Written::of(&game.catalog())
 }
 
+/// Say what a credential is
+///
+/// The key, a member's token or a seat's, with its role and where it is good.
+#[utoipa::path(get, path = "/v1/me", operation_id = "get_me", responses((status = 200, description = "The caller.")))]
+pub(super) async fn me(
+    ToCampaign { referee, call, .. }: ToCampaign,
+    _query: NoQuery,
+) -> Result<Written<Identity>> {
+    Written::of(&referee.identity(&call).await?)
+}
+
 /// Check that the server is running
 ///
 /// It answers even while the store is away, so that a supervisor does not restart it for that.
@@ -96,7 +107,8 @@ pub(super) async fn metrics(key: Keyed) -> Result<Response> {
 pub(super) async fn openapi(State(referee): App, Prefix(prefix): Prefix) -> Result<Response> {
     static TEXT: LazyLock<referee::Result<Vec<u8>>> =
         LazyLock::new(|| referee::json(http::document()));
-    let text = referee.work(0, |_| TEXT.as_deref().map_err(Clone::clone)).await?;
+    let text =
+        referee.work(&referee.own_shares, 0, |_| TEXT.as_deref().map_err(Clone::clone)).await?;
     if prefix.is_empty() {
         return Ok(answer::send(answer::JSON, text));
     }

@@ -1,12 +1,8 @@
 //! The log as server-sent events.
 
-use std::{convert::Infallible, io::Write, sync::Arc};
+use std::{io::Write, sync::Arc};
 
-use axum::{
-    body::Body,
-    http::HeaderMap,
-    response::{IntoResponse, Response},
-};
+use axum::{http::HeaderMap, response::Response};
 use futures_util::{StreamExt, stream};
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -57,9 +53,7 @@ pub(super) async fn open(mut call: Call<StreamQuery>, headers: HeaderMap) -> Res
         Reader { referee: call.referee, follower, cursor: LogCursor::after(after) },
         Reader::next,
     );
-    let body = stream::iter([greeting.into_bytes()]).chain(messages).map(Ok::<_, Infallible>);
-    let response = answer::send("text/event-stream", Body::from_stream(body));
-    Ok(([("x-accel-buffering", "no")], response).into_response())
+    Ok(answer::events(stream::iter([greeting.into_bytes()]).chain(messages)))
 }
 
 fn last_event_id(headers: &HeaderMap) -> Result<Option<u64>> {
@@ -94,7 +88,7 @@ impl Reader {
             return Some((b": seat changed\n\nevent: seat_changed\ndata\n\n".to_vec(), self));
         }
         if latest <= self.cursor.after {
-            return Some((b": keep-alive\n\n".to_vec(), self));
+            return Some((answer::KEEP_ALIVE.to_vec(), self));
         }
         let told = self.referee.tell(&access, &mut self.cursor, latest, message).await.ok()?;
         Some((told, self))

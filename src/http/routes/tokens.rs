@@ -7,7 +7,6 @@ use utoipa::IntoParams;
 
 use crate::{
     http::{
-        body,
         caller::Call,
         params::{AsSeat, At, EncounterPath, IfMatch, RetryKey},
     },
@@ -34,7 +33,7 @@ pub(super) async fn create(
     body: Body,
 ) -> Result<(StatusCode, Written<IssuedToken>)> {
     let access = call.authorize(Permission::GmWrite).await?;
-    let new = call.target.game.schemas().read(body::json(&call.referee, body).await?)?;
+    let (new, _) = call.body.read(call.target.game, body).await?;
     let issued = call.referee.issue_token(&call.target, &access, new).await?;
     Ok((StatusCode::CREATED, issued))
 }
@@ -63,10 +62,11 @@ pub(super) async fn patch(
     body: Body,
 ) -> Result<Written<Token>> {
     let access = call.authorize(Permission::GmWrite).await?;
-    let patch = body::json(&call.referee, body).await?;
-    let retry = call.retry(&patch);
+    let sent = call.body.json(body).await?;
+    let (patch, retry) =
+        (call.body.conform(call.target.game, sent.clone()).await?, call.body.retry(&sent));
     let patched =
-        call.referee.patch_token(&call.target, &access, &path.tid, &patch, retry.as_ref());
+        call.referee.patch_token(&call.target, &access, &path.tid, patch, &sent, retry.as_ref());
     patched.await
 }
 
@@ -78,7 +78,7 @@ pub(super) async fn patch(
     responses((status = 204, description = "It is revoked.")))]
 pub(super) async fn revoke(mut call: Call, At(path): At<TokenPath>) -> Result<StatusCode> {
     let access = call.authorize(Permission::GmWrite).await?;
-    let retry = call.retry(&Value::Null);
+    let retry = call.body.retry(&Value::Null);
     call.referee.revoke_token(&call.target, &access, &path.tid, retry.as_ref()).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -15,11 +15,14 @@ mod menu;
 mod names;
 mod policy;
 mod resolve;
+mod rest;
 mod ruleset;
 mod settings;
 mod sheet;
 mod turns;
 mod view;
+
+pub use rest::Rest;
 
 use crate::engine;
 

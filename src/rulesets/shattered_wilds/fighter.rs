@@ -8,7 +8,7 @@ use super::{
     catalog::Kind,
     combatant::AP,
     map::{Hex, place},
-    sheet::{Item, Stat},
+    sheet::{Item, MAX_ITEMS, Sheet, Stat},
 };
 use crate::engine::primitives::{Code, Id, Label, Name, Refusal, refusal, unknown_combatant};
 
@@ -147,6 +147,26 @@ pub struct Scene {
     /// Conjured debris, which can be cleared.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub debris: Vec<Debris>,
+}
+
+impl Scene {
+    /// Gives a sheet back what it `came_with` and now lies on the ground. It is carried, and not in hand.
+    pub fn retrieve(&self, sheet: &mut Sheet, came_with: &Sheet) {
+        let is_like = |a: &Item, b: &Item| {
+            *a == Item { id: a.id.clone(), equipped: a.equipped, empty: a.empty, ..b.clone() }
+        };
+        for own in &came_with.equipment {
+            let count =
+                |sheet: &Sheet| sheet.equipment.iter().filter(|item| is_like(own, item)).count();
+            if count(sheet) < count(came_with)
+                && sheet.item(&own.id).is_none()
+                && sheet.equipment.len() < MAX_ITEMS
+                && self.ground.iter().any(|lying| is_like(own, &lying.item))
+            {
+                sheet.equipment.push(Item { equipped: Some(false), ..own.clone() });
+            }
+        }
+    }
 }
 
 /// A hex of conjured debris.

@@ -22,10 +22,7 @@ mod sheet;
 mod turns;
 mod view;
 
-use crate::{
-    engine,
-    game::{Hooks, RestHook},
-};
+use crate::{engine, game::Hooks};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ShatteredWilds;
@@ -40,5 +37,5 @@ type Sight<'a> = engine::visibility::Sight<'a, ShatteredWilds>;
 type State = engine::model::State<ShatteredWilds>;
 
 pub fn hooks() -> Hooks {
-    Hooks { rest: Some(RestHook::of::<rest::Rest>()), share: Some(share::HOOK) }
+    Hooks { share: Some(share::HOOK), ..Hooks::resting_by::<rest::Rest>() }
 }

@@ -44,6 +44,14 @@ pub enum Length {
 impl game::Rest for Rest {
     const EXAMPLE: &str = r#"{"kind": "long"}"#;
 
+    fn length(&self) -> Option<Refill> {
+        match self.kind {
+            Length::Short => Some(Refill::ShortRest),
+            Length::Long => Some(Refill::LongRest),
+            Length::Skipped => None,
+        }
+    }
+
     fn take(self, mut character: NewCharacter) -> Result<NewCharacter, Refusal> {
         self.allow(&character)?;
         let mut sheet = character.sheet.parse::<Sheet>()?;
@@ -52,30 +60,20 @@ impl game::Rest for Rest {
             character.sheet = Slot::of(&sheet);
         }
         // Rising from Incapacitated is tiring, however it comes about.
-        let was_down = VITALS.iter().any(|pool| left(&character, pool) == Some(0))
-            || rank(&character, INCAPACITATED) > 0;
+        let was_down = VITALS.iter().any(|pool| character.left(pool) == Some(0))
+            || character.rank(INCAPACITATED) > 0;
         let tiring = match self.kind {
             Length::Short => 1 + i32::from(was_down),
             Length::Long => -3 + i32::from(was_down),
             Length::Skipped => 1,
         };
-        let exhaustion = rank(&character, EXHAUSTION) + tiring;
-        let poison = rank(&character, POISONED) - i32::from(self.poison_cured);
+        let exhaustion = character.rank(EXHAUSTION) + tiring;
+        let poison = character.rank(POISONED) - i32::from(self.poison_cured);
         if self.kind != Length::Skipped {
             character.conditions.clear();
             character.pools.retain(|pool, _| !VITALS.contains(&&**pool) && pool != AP);
-            let length =
-                if self.kind == Length::Long { Refill::LongRest } else { Refill::ShortRest };
-            for pool in sheet
-                .house_rules
-                .pools
-                .iter()
-                .filter(|pool| pool.refill.is_some_and(|refill| refill <= length))
-            {
-                character.pools.shift_remove(&pool.id);
-            }
         }
-        if let Some(heroism) = left(&character, HEROISM).filter(|_| self.kind == Length::Long) {
+        if let Some(heroism) = character.left(HEROISM).filter(|_| self.kind == Length::Long) {
             let most = sheet.stated(HEROISM).unwrap_or(sheet.level.into());
             character.pools.insert(HEROISM.into(), PoolLevel::Value((heroism + 1).min(most)));
         }
@@ -96,25 +94,11 @@ impl Rest {
         }
         let pools = character.sheet.parse::<Sheet>()?.pools(&character.conditions);
         let is_dead = character.conditions.iter().any(|held| held.name == DEAD)
-            || rank(character, EXHAUSTION) >= FATAL_EXHAUSTION
+            || character.rank(EXHAUSTION) >= FATAL_EXHAUSTION
             || pools.iter().any(|pool| pool.name == VP && pool.max == 0);
         if is_dead {
-            let (code, name) = (Code::CONDITION_FORBIDS, &character.name);
-            return Err(refusal!(code, "{name} is dead, and no rest helps.", name = name));
+            return Err(game::beyond_rest(character));
         }
         Ok(())
     }
-}
-
-/// What is left in a pool that is not full.
-fn left(character: &NewCharacter, pool: &str) -> Option<i32> {
-    character.pools.get(pool).map(|level| match level {
-        PoolLevel::Value(value) => *value,
-        PoolLevel::Pool(stated) => stated.value,
-    })
-}
-
-fn rank(character: &NewCharacter, condition: &str) -> i32 {
-    let held = character.conditions.iter().find(|held| held.name == condition);
-    held.map_or(0, |held| held.rank.unwrap_or(1))
 }

@@ -59,6 +59,10 @@ impl Ruleset for ShatteredWilds {
             + sheet.training().rules.passives.len()
     }
 
+    fn retrieve_gear(state: &State, sheet: &mut Sheet, came_with: &Sheet) {
+        state.game.retrieve(sheet, came_with);
+    }
+
     fn is_standing(creature: &Combatant) -> bool {
         !creature.is_down()
     }

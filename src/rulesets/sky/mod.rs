@@ -17,6 +17,7 @@ mod map;
 mod menu;
 mod policy;
 mod resolve;
+mod rest;
 mod ruleset;
 mod settings;
 mod sheet;
@@ -26,6 +27,7 @@ mod view;
 pub(super) use catalog::rulings;
 pub use catalog::{AbilityBook, Verb, bestiary};
 pub use edition::{Edition, ReactionTiming};
+pub use rest::Rest;
 pub use settings::{Damage, Preemption, SharedSettings};
 pub use sheet::{Ability, AbilityTrigger, Kind};
 

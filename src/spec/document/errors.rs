@@ -65,7 +65,7 @@ pub fn add(operation: &mut Value, method: &str, is_open: bool) {
         let can_happen = match code.status {
             400 => has_body || !is_open,
             401 | 403 | 429 => !is_open,
-            404 => names_something || has_body,
+            404 => names_something || has_body || !is_open,
             408 | 409 | 413 => method != "get",
             _ => true,
         };

@@ -38,6 +38,6 @@ fn example(schema: &Value, game: &GameSchemas, components: &Components) -> Optio
         "Submission" => json!({"action": {"type": "skip_turn"}, "note": "Away from the table."}),
         "Undo" => json!({"fresh_dice": true}),
         _ if holds_setup => json!({"encounter": setup, "runs": 100}),
-        slot => game.examples.get(slot)?.clone(),
+        name => game.examples.get(name).or(components.resolve(schema)["examples"].get(0))?.clone(),
     })
 }

@@ -44,7 +44,7 @@ pub fn document(routes: OpenApi, games: &[&Schemas]) -> Value {
                 (None, _) if owner.map(|owner| owner.info.id) == id => path.clone(),
                 _ => continue,
             };
-            paths.insert(stamped, stamper.stamp(item, &mut components));
+            paths.insert(stamped, stamper.stamp(path, item, &mut components));
         }
     }
     sharpen(&paths, &mut components);

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::errors;
 use crate::{
     engine::ruleset::RulesetInfo,
-    spec::schema::{never_null, pascal_case, tidy_inline},
+    spec::schema::{list, never_null, pascal_case, tidy_inline},
 };
 
 const SERVER_TAG: &str = "Server";
@@ -19,12 +19,13 @@ pub fn security_schemes() -> Value {
         "bearer": {
             "type": "http",
             "scheme": "bearer",
-            "description": "The server key, which `fray key` shows, or the token of a seat in one encounter.",
+            "description": "The server key, which `fray key` shows, a campaign member's token, or the token of a seat in one encounter.",
         },
+
     })
 }
 
-pub fn complete(operation: &mut Value, method: &str, game: Option<RulesetInfo>) {
+pub fn complete(operation: &mut Value, method: &str, path: &str, game: Option<RulesetInfo>) {
     if !operation.is_object() {
         return;
     }
@@ -47,6 +48,16 @@ pub fn complete(operation: &mut Value, method: &str, game: Option<RulesetInfo>) 
             .iter_mut()
             .filter_map(|parameter| parameter.get_mut("schema"))
             .for_each(never_null);
+    }
+    if !is_open && path.starts_with("/v1/") && !path.contains("/campaigns") {
+        let header = json!({
+            "name": "Fray-Campaign",
+            "in": "header",
+            "description": "Beside the server key: the id of the campaign to work in, if not the default one.",
+            "schema": {"type": "string"},
+        });
+        operation["parameters"] =
+            list(operation, "parameters").iter().cloned().chain([header]).collect();
     }
     operation.get_mut("requestBody").into_iter().for_each(tidy_content);
     let responses = operation.get_mut("responses").and_then(Value::as_object_mut);

@@ -42,10 +42,10 @@ impl<'a> Stamper<'a> {
     }
 
     /// This game's copy of one path. The schemas that it needs are added to `document`.
-    pub fn stamp(&self, path: &Value, document: &mut Components) -> Value {
+    pub fn stamp(&self, template: &str, path: &Value, document: &mut Components) -> Value {
         let mut path = path.clone();
         for (method, operation) in path.as_object_mut().into_iter().flatten() {
-            operations::complete(operation, method, self.game.map(|game| game.info));
+            operations::complete(operation, method, template, self.game.map(|game| game.info));
             if let Some(game) = self.game {
                 examples::add(operation, game, &self.components);
             }

@@ -27,16 +27,17 @@ const APPEND: &str = "
     WITH batch AS (
         SELECT * FROM unnest(
             $1::bigint[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bytea[], $6::bytea[],
-            $7::bytea[], $8::bytea[], $9::boolean[], $10::bigint[], $11::text[]
-        ) AS b (encounter, seats, version, log_bytes, retry_key, request,
-                record, snapshot, retimed, due, status)
+            $7::bytea[], $8::bytea[], $9::boolean[], $10::bigint[], $11::text[], $12::bytea[], $13::bigint[]
+        ) AS b (encounter, revisions, version, log_bytes, retry_key, request, record, snapshot,
+                retimed, due, status, standing, unsaved)
     ), added AS (
-        INSERT INTO entries (encounter, version, log_bytes, retry_key, request, record, snapshot)
-        SELECT encounter, version, log_bytes, retry_key, request, record, snapshot FROM batch b
-        WHERE seats = (SELECT seats FROM encounters e WHERE e.encounter = b.encounter)
+        INSERT INTO entries (encounter, version, log_bytes, retry_key, request, record, snapshot, standing)
+        SELECT encounter, version, log_bytes, retry_key, request, record, snapshot, standing FROM batch b
+        WHERE revisions = (SELECT seats + revision FROM encounters e JOIN campaigns USING (campaign)
+                           WHERE e.encounter = b.encounter)
         ON CONFLICT DO NOTHING RETURNING encounter
     ), changed AS (
-        SELECT encounter, retimed, due, status FROM batch
+        SELECT encounter, version, retimed, due, status, unsaved FROM batch
         WHERE (retimed OR status IS NOT NULL) AND encounter IN (SELECT encounter FROM added)
     ), timed AS (
         INSERT INTO deadlines SELECT encounter, due FROM changed WHERE retimed AND due IS NOT NULL
@@ -45,7 +46,10 @@ const APPEND: &str = "
         DELETE FROM deadlines
         WHERE encounter = ANY (ARRAY (SELECT encounter FROM changed WHERE retimed AND due IS NULL))
     ), listed AS (
-        UPDATE encounters e SET status = (SELECT status FROM changed WHERE encounter = e.encounter)
+        UPDATE encounters e SET (status, unsettled, unsaved) = (
+            SELECT c.status, c.version, greatest(c.unsaved, e.unsaved) FROM changed c
+            WHERE c.encounter = e.encounter
+        )
         WHERE encounter = ANY (ARRAY (SELECT encounter FROM changed WHERE status IS NOT NULL))
     )
     SELECT encounter FROM added";
@@ -105,7 +109,7 @@ async fn insert(connection: &mut PgConnection, batch: &[Append]) -> sqlx::Result
     }
     sqlx::query_scalar(APPEND)
         .bind(column(batch, |append| append.key))
-        .bind(column(batch, |append| append.seats))
+        .bind(column(batch, |append| append.revisions))
         .bind(column(batch, |append| append.row.version))
         .bind(column(batch, |append| append.row.log_bytes))
         .bind(column(batch, Append::retry_key))
@@ -115,6 +119,8 @@ async fn insert(connection: &mut PgConnection, batch: &[Append]) -> sqlx::Result
         .bind(column(batch, |append| append.due.is_some()))
         .bind(column(batch, |append| append.due.flatten()))
         .bind(column(batch, |append| append.status))
+        .bind(column(batch, |append| append.row.standing.as_slice()))
+        .bind(column(batch, Append::unsaved))
         .fetch_all(connection)
         .await
 }

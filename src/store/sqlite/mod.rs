@@ -70,16 +70,17 @@ pub(super) async fn append(writer: &SqlitePool, batch: &[Append]) -> sqlx::Resul
 
 async fn insert(connection: &mut SqliteConnection, batch: &[Append]) -> sqlx::Result<Vec<Key>> {
     let statement = Statement::new(
-        "INSERT INTO entries (encounter, version, log_bytes, record, snapshot, retry_key, request)
-         SELECT column1, column2, column3, column4, column5, column6, column7 FROM (",
+        "INSERT INTO entries (encounter, version, log_bytes, record, snapshot, standing, retry_key, request)
+         SELECT column1, column2, column3, column4, column5, column6, column7, column8 FROM (",
     )
     .values(batch, |statement, append| {
         let statement = append.row.columns(statement, append.key);
         let statement = statement.then_arg(", ").bytes(append.retry_key());
-        statement.then_arg(", ").bytes(append.request()).then_arg(", ").int(append.seats)
+        statement.then_arg(", ").bytes(append.request()).then_arg(", ").int(append.revisions)
     })
     .then(
-        ") WHERE column8 = (SELECT seats FROM encounters WHERE encounter = column1)
+        ") WHERE column9 = (SELECT seats + revision FROM encounters JOIN campaigns USING (campaign)
+                            WHERE encounter = column1)
          ON CONFLICT DO NOTHING RETURNING encounter",
     );
     let rows = statement.query()?.fetch_all(connection).await?;

@@ -89,6 +89,14 @@ pub async fn assert_store_opens(data: Data, answers: &Value) {
             assert_keeps(path, &reading["answer"], &seat.get(path).await.ok());
         }
         let gm = fray.table(&fight["encounter"]);
+        let listed = fray.get("/v1/encounters?limit=500").await.ok();
+        let summary = list(&listed["encounters"])
+            .iter()
+            .find(|one| one["id"] == gm.id && one["ruleset"] == fight["encounter"]["ruleset"])
+            .unwrap();
+        let kinds =
+            |items: &Value| Vec::from_iter(list(items).iter().map(|item| item["kind"].clone()));
+        assert_eq!(kinds(&summary["waiting_on"]), kinds(&gm.view().await["prompts"]));
         let retry = &fight["retry"];
         let again =
             gm.submit(retry["submission"].clone()).retry_key(text(&retry["key"])).await.ok();

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{GAME, utf16};
-use crate::support::{Fray, Table, conformance::DOCUMENT, example};
+use crate::support::{Fray, Receiver, Table, conformance::DOCUMENT, example};
 
 const NAME: &str = "Zoë 🐉";
 
@@ -47,6 +47,7 @@ async fn case(fray: &Fray, method: &str, route: &str) -> (String, Value, (&'stat
         .ok();
     let named = |pointer| (pointer, json!(NAME));
     let resume = json!({"action": {"type": "resume"}});
+    let group = fray.found(GAME, json!({"name": NAME})).await;
     let (body, shown) = match (method, route.trim_start_matches("/encounters/{id}")) {
         (_, "/encounters") => (setup, named("/name")),
         ("POST" | "PUT", "/characters" | "/characters/{id}") => {
@@ -63,11 +64,24 @@ async fn case(fray: &Fray, method: &str, route: &str) -> (String, Value, (&'stat
         (_, "/combatants/{cid}") => (json!({"name": NAME}), named("/changed/0/name")),
         (_, "/tokens") => (json!({"role": "spectator", "name": NAME}), named("/name")),
         (_, "/imports") => (gm.get("/export").await.ok(), named("/name")),
+        (_, "/save") => (json!({"force": true}), ("/skipped", json!([]))),
+        (_, "/characters/{id}/rest") => (json!({"kind": "long"}), ("/name", json!("A"))),
+        (_, "/campaigns" | "/campaigns/{id}" | "/campaigns/{id}/members/{mid}") => {
+            (json!({"name": NAME}), named("/name"))
+        }
+        (_, "/campaigns/import") => (group.get(&group.at("/export")).await.ok(), named("/name")),
+        (_, "/campaigns/{id}/members") => (json!({"name": NAME, "role": "player"}), named("/name")),
+        (_, "/campaigns/{id}/webhooks") => (
+            json!({"url": "http://127.0.0.1/", "format": "discord"}),
+            ("/format", json!("discord")),
+        ),
         (_, "/simulations") => (json!({"encounter": setup, "runs": 1}), ("/runs", json!(1))),
         _ => panic!("{method} {route} takes a body, and needs a case here"),
     };
     let path = route
         .replace("/characters/{id}", &format!("/characters/{}", stored["id"].as_str().unwrap()))
+        .replace("/campaigns/{id}", &format!("/campaigns/{}", group.id))
+        .replace("{mid}", &group.gm.id)
         .replace("{id}", &gm.id)
         .replace("{cid}", gm.view().await["combatants"][0]["id"].as_str().unwrap())
         .replace("{tid}", &gm.seat("spectator", &[]).await.token_id);
@@ -76,7 +90,7 @@ async fn case(fray: &Fray, method: &str, route: &str) -> (String, Value, (&'stat
 
 #[tokio::test]
 async fn every_route_takes_a_body_however_it_was_saved_or_labelled() {
-    let fray = Fray::start().await;
+    let fray = Fray::with(&[Receiver::LISTED]).await;
     let labels = [
         "application/x-www-form-urlencoded",
         "text/plain; charset=utf-16",
@@ -99,7 +113,7 @@ async fn every_route_takes_a_body_however_it_was_saved_or_labelled() {
 
 #[tokio::test]
 async fn every_route_refuses_unknown_fields_repeated_keys_and_broken_json() {
-    let fray = Fray::start().await;
+    let fray = Fray::with(&[Receiver::LISTED]).await;
     for (method, route) in routes() {
         let (path, body, _) = case(&fray, &method, route).await;
         let with = |field: &str| body.to_string().replacen('{', &format!("{{{field},"), 1);

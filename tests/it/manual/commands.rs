@@ -81,6 +81,11 @@ fn the_quick_start_runs_as_written() {
 }
 
 #[test]
+fn the_campaigns_page_runs_as_written() {
+    run("docs/campaigns.md");
+}
+
+#[test]
 fn each_games_walk_through_runs_as_written() {
     for page in pages().iter().filter(|page| page.starts_with("docs/rulesets/")) {
         assert!(fs::read_to_string(page).unwrap().contains("```sh\n"), "{page} has none");

@@ -7,14 +7,19 @@ use serde_json::json;
 use super::*;
 use crate::support::{Fray, rulesets};
 
-const ALL: &str = "key gm read-only-gm player read-only-player spectator stranger revoked nobody";
-const SEATED: &str = "key gm read-only-gm player read-only-player spectator";
-const PLAYING: &str = "key gm player";
-const OVERSEEING: &str = "key gm read-only-gm";
-const DIRECTING: &str = "key gm";
+// Seats at one encounter go by their role, and a campaign's members by `…-member`.
+const ALL: &str = "anyone";
+const KNOWN: &str = "key gm-member player-member spectator-member gm read-only-gm player read-only-player spectator stranger";
+const SEATED: &str = "key gm-member player-member spectator-member gm read-only-gm player read-only-player spectator";
+const PLAYING: &str = "key gm-member player-member gm player";
+const OVERSEEING: &str = "key gm-member gm read-only-gm";
+const DIRECTING: &str = "key gm-member gm";
+const MEMBERS: &str = "key gm-member player-member spectator-member";
+const KEEPERS: &str = "key gm-member player-member";
+const OWNERS: &str = "key gm-member";
 const KEY: &str = "key";
 
-/// `{rs}` is `/v1/{ruleset}`, and `{e}` an encounter.
+/// `{rs}` is `/v1/{ruleset}`, `{e}` an encounter, and `{c}` a campaign.
 const WHO_MAY: &[(&str, &str)] = &[
     ("GET /healthz", ALL),
     ("GET /readyz", ALL),
@@ -22,22 +27,22 @@ const WHO_MAY: &[(&str, &str)] = &[
     ("GET /docs", ALL),
     ("GET /metrics", KEY),
     ("GET /v1/rulesets", ALL),
-    ("GET /v1/encounters", KEY),
+    ("GET /v1/encounters", MEMBERS),
     ("GET {rs}/catalog", ALL),
-    ("GET {rs}/characters", KEY),
-    ("POST {rs}/characters", KEY),
-    ("GET {rs}/characters/{id}", KEY),
-    ("PUT {rs}/characters/{id}", KEY),
-    ("PATCH {rs}/characters/{id}", KEY),
-    ("DELETE {rs}/characters/{id}", KEY),
-    ("POST {rs}/characters/import", KEY),
-    ("POST {rs}/characters/{id}/rest", KEY),
-    ("POST {rs}/encounters", KEY),
-    ("POST {rs}/imports", KEY),
-    ("POST {rs}/simulations", KEY),
+    ("GET {rs}/characters", KEEPERS),
+    ("POST {rs}/characters", OWNERS),
+    ("GET {rs}/characters/{id}", KEEPERS),
+    ("PUT {rs}/characters/{id}", KEEPERS),
+    ("PATCH {rs}/characters/{id}", KEEPERS),
+    ("DELETE {rs}/characters/{id}", OWNERS),
+    ("POST {rs}/characters/import", KEEPERS),
+    ("POST {rs}/characters/{id}/rest", KEEPERS),
+    ("POST {rs}/encounters", OWNERS),
+    ("POST {rs}/imports", OWNERS),
+    ("POST {rs}/simulations", OWNERS),
     ("GET {e}", SEATED),
     ("PATCH {e}", DIRECTING),
-    ("DELETE {e}", KEY),
+    ("DELETE {e}", OWNERS),
     ("GET {e}/options", SEATED),
     ("POST {e}/actions", PLAYING),
     ("POST {e}/preview", PLAYING),
@@ -54,64 +59,130 @@ const WHO_MAY: &[(&str, &str)] = &[
     ("POST {e}/tokens", DIRECTING),
     ("PATCH {e}/tokens/{tid}", DIRECTING),
     ("DELETE {e}/tokens/{tid}", DIRECTING),
+    ("POST {e}/save", DIRECTING),
+    ("GET /v1/me", KNOWN),
+    ("GET /v1/campaigns", MEMBERS),
+    ("POST {rs}/campaigns", KEY),
+    ("POST {rs}/campaigns/import", KEY),
+    ("GET {c}", MEMBERS),
+    ("GET {c}/feed", MEMBERS),
+    ("GET {c}/feed/stream", MEMBERS),
+    ("PATCH {c}", OWNERS),
+    ("DELETE {c}", OWNERS),
+    ("GET {c}/usage", OWNERS),
+    ("GET {c}/export", OWNERS),
+    ("GET {c}/members", OWNERS),
+    ("POST {c}/members", OWNERS),
+    ("PATCH {c}/members/{mid}", OWNERS),
+    ("DELETE {c}/members/{mid}", OWNERS),
+    ("POST {c}/members/{mid}/token", OWNERS),
+    ("GET {c}/webhooks", OWNERS),
+    ("POST {c}/webhooks", OWNERS),
+    ("DELETE {c}/webhooks/{wid}", OWNERS),
+    ("GET {c}/webhooks/{wid}/deliveries", OWNERS),
+    ("POST {c}/webhooks/{wid}/test", OWNERS),
 ];
 
-/// An encounter with every kind of caller at it, the key last since it may delete it.
+/// A campaign and one of its fights, with every kind of caller.
 struct Room {
     callers: Vec<(&'static str, Client)>,
+    campaign: String,
     encounter: String,
-    combatant: String,
+    hero: String,
 }
 
 impl Room {
     async fn new(fray: &Fray, ruleset: &str) -> Self {
-        let key = fray.create(ruleset, example(ruleset)).await;
-        let own = key.view().await["combatants"][0]["id"].as_str().unwrap().to_owned();
-        let other = fray.create(ruleset, example(ruleset)).await;
-        let revoked = key.seat("gm", &[]).await;
-        key.delete(&format!("/tokens/{}", revoked.token_id)).await.ok();
-        let read_only = |role| json!({"role": role, "combatants": [own], "read_only": true});
+        let (group, foreign) =
+            (fray.found(ruleset, json!({})).await, fray.found(ruleset, json!({})).await);
+        let setup = group.store_party().await;
+        let hero = setup["combatants"][0]["character"].as_str().unwrap().to_owned();
+        let (table, other) = (group.fight(setup.clone()).await, group.fight(setup).await);
+        let revoked = table.seat("gm", &[]).await;
+        table.delete(&format!("/tokens/{}", revoked.token_id)).await.ok();
+        let read_only = |role| json!({"role": role, "combatants": [hero], "read_only": true});
         let seats = [
             ("revoked", revoked),
             ("stranger", other.seat("gm", &[]).await),
-            ("spectator", key.seat("spectator", &[]).await),
-            ("read-only-player", key.seat_with(read_only("player")).await),
-            ("read-only-gm", key.seat_with(read_only("gm")).await),
-            ("player", key.seat("player", &[&own]).await),
-            ("gm", key.seat("gm", &[]).await),
-            ("key", key.clone()),
+            ("spectator", table.seat("spectator", &[]).await),
+            ("read-only-player", table.seat_with(read_only("player")).await),
+            ("read-only-gm", table.seat_with(read_only("gm")).await),
+            ("player", table.seat("player", &[&hero]).await),
+            ("gm", table.seat("gm", &[]).await),
         ];
-        let seated =
-            seats.map(|(who, seat)| (who, fray.with_secret(seat.secret.as_ref().unwrap())));
-        let callers = [("nobody", fray.anonymous())].into_iter().chain(seated).collect();
-        Self { callers, encounter: key.id, combatant: own }
+        let removed = group.invite("gm", &[]).await;
+        group.delete(&group.at(&format!("/members/{}", removed.id))).await.ok();
+        let members = [
+            ("removed", removed),
+            ("foreign-spectator-member", foreign.invite("spectator", &[]).await),
+            ("foreign-player-member", foreign.invite("player", &[]).await),
+            ("foreign-gm-member", foreign.gm),
+            ("spectator-member", group.invite("spectator", &[]).await),
+            ("player-member", group.invite("player", &[&hero]).await),
+            ("gm-member", group.gm),
+        ];
+        let seats = seats.map(|(who, seat)| (who, fray.with_secret(seat.secret.as_ref().unwrap())));
+        let members = members.map(|(who, member)| (who, Client::clone(&member)));
+        // Those who may delete something come last.
+        let callers = [("nobody", fray.anonymous())]
+            .into_iter()
+            .chain(seats)
+            .chain(members)
+            .chain([("key", Client::clone(fray))])
+            .collect();
+        Self { callers, campaign: group.id, encounter: table.id, hero }
     }
 
     async fn check(&self, method: &str, template: &str, allowed: &str) {
-        let path = template.replace("{id}", &self.encounter).replace("{cid}", &self.combatant);
-        let path = path.replace("{tid}", "none");
+        let id = match template.split('/').nth(3) {
+            Some("campaigns") => &self.campaign,
+            Some("characters") => &self.hero,
+            _ => &self.encounter,
+        };
+        let mut path = template.replace("{id}", id).replace("{cid}", &self.hero);
+        for unknown in ["{tid}", "{mid}", "{wid}"] {
+            path = path.replace(unknown, "none");
+        }
         for (who, client) in &self.callers {
-            let may = allowed.split(' ').any(|name| name == *who);
+            let role = who.trim_start_matches("foreign-");
+            let may = allowed == ALL || allowed.split(' ').any(|name| name == role);
+            // Another campaign's member is in that one, where these things do not exist.
+            let is_elsewhere = role != *who && template.contains("{id}");
             let mut request = client.request(method, &path);
-            if may && path.ends_with("/stream") {
+            if *who == "key" {
+                request = request.header("Fray-Campaign", &self.campaign);
+            }
+            if may && !is_elsewhere && path.ends_with("/stream") {
                 request.stream().await;
                 continue;
             }
-            if !matches!(method, "GET" | "DELETE") && !path.ends_with("/save") {
+            if path.ends_with("/rest") {
+                request = request.json(&json!({"kind": "long"}));
+            } else if template.ends_with("/characters/{id}") && !matches!(method, "GET" | "DELETE")
+            {
+                request = request.bytes(json!({"name": "Someone", "sheet": example(template.split('/').nth(2).unwrap())["combatants"][0]["sheet"]}).to_string());
+            } else if !matches!(method, "GET" | "DELETE") && !path.ends_with("/save") {
                 // A body that the route refuses shows as well as any that the caller was let in.
                 request = request.bytes("[");
             }
             let status = request.await.status;
-            let expected = if matches!(*who, "nobody" | "revoked") { 401 } else { 403 };
-            let right = if may { !matches!(status, 401 | 403) } else { status == expected };
-            assert!(right, "{method} {template} by {who} got {status}");
+            let is_right = match *who {
+                _ if is_elsewhere && (may || !template.contains("/characters/")) => status == 404,
+                _ if may => {
+                    !matches!(status, 401 | 403)
+                        && (status != 404 || method == "DELETE" || path.contains("/none"))
+                }
+                "nobody" | "revoked" | "removed" => status == 401,
+                _ => status == 403,
+            };
+            assert!(is_right, "{method} {template} by {who} got {status}");
         }
     }
 }
 
 #[tokio::test]
 async fn every_operation_admits_exactly_those_in_the_table() {
-    let fray = Fray::start().await;
+    let fray = Fray::with(&["--token-rate=100000"]).await;
     let document = fray.get("/openapi.json").await.ok();
     let mut seen = BTreeSet::new();
     for ruleset in rulesets() {
@@ -124,16 +195,26 @@ async fn every_operation_admits_exactly_those_in_the_table() {
             .collect();
         // Deleting the encounter takes the seats with it.
         operations.sort_by_key(|(path, (method, _))| {
-            (*method == "delete", path.ends_with("/encounters/{id}"))
+            (
+                *method == "delete",
+                path.ends_with("/campaigns/{id}"),
+                path.ends_with("/encounters/{id}"),
+            )
         });
-        let room = Room::new(&fray, &ruleset).await;
+        let mut room = Room::new(&fray, &ruleset).await;
         for (path, (method, operation)) in operations {
             let method = method.to_uppercase();
-            let short = path.replace(&prefix, "{rs}/").replace("{rs}/encounters/{id}", "{e}");
+            let short = path
+                .replace(&prefix, "{rs}/")
+                .replace("{rs}/encounters/{id}", "{e}")
+                .replace("{rs}/campaigns/{id}", "{c}");
             let name = format!("{method} {short}");
             let row = WHO_MAY.iter().find(|(route, _)| *route == name);
             let (route, allowed) = row.unwrap_or_else(|| panic!("say in WHO_MAY who may {name}"));
             assert_eq!(operation["security"] == json!([]), *allowed == ALL, "{name}");
+            if name == "DELETE {c}" {
+                room = Room::new(&fray, &ruleset).await;
+            }
             room.check(&method, path, allowed).await;
             seen.insert((*route, path.clone()));
         }

@@ -39,7 +39,8 @@ fn the_check_on_exchanges_refuses_what_the_document_does_not_allow() {
 
 #[tokio::test]
 async fn every_example_of_a_request_is_accepted() {
-    let fray = Fray::start().await;
+    // The example's webhook is stored, and never called, since its campaign has no fight.
+    let fray = Fray::with(&["--webhook-hosts=bot.example"]).await;
     for (method, path, operation) in operations() {
         let Some(body) = operation.pointer("/requestBody/content/application~1json/example") else {
             continue;
@@ -54,9 +55,17 @@ async fn every_example_of_a_request_is_accepted() {
             .await
             .ok();
 
-        let id =
-            if path.contains("/characters/") { character["id"].as_str().unwrap() } else { &gm.id };
-        let path = path.replace("{id}", id).replace("{cid}", combatant.as_str().unwrap());
+        let group = fray.found(ruleset, json!({})).await;
+        let id = match path.split('/').nth(3) {
+            Some("characters") => character["id"].as_str().unwrap(),
+            Some("campaigns") => &group.id,
+            _ => &gm.id,
+        };
+        let path = path
+            .replace("{id}", id)
+            .replace("{cid}", combatant.as_str().unwrap())
+            .replace("{mid}", &group.gm.id)
+            .replace("{tid}", &gm.seat("player", &[]).await.token_id);
         let mut body = body.clone();
         if let Some(runs) = body.get_mut("runs") {
             *runs = 1.into();

@@ -4,7 +4,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Fray, Table};
+use super::{Client, Table};
 
 const FULL: i64 = 20;
 
@@ -58,7 +58,7 @@ pub struct Sparring {
 }
 
 impl Sparring {
-    pub async fn start(fray: &Fray, ruleset: &str, setup: Value) -> Self {
+    pub async fn start(fray: &Client, ruleset: &str, setup: Value) -> Self {
         println!("{ruleset}");
         Self { ruleset: ruleset.into(), gm: fray.create(ruleset, setup).await }
     }

@@ -7,6 +7,7 @@ use super::{PATIENCE, exchange::Exchange};
 
 pub struct Stream {
     pub exchange: Exchange,
+    pub last_id: String,
     response: Response,
     unread: Vec<u8>,
 }
@@ -14,7 +15,7 @@ pub struct Stream {
 impl Stream {
     pub(super) fn new(exchange: Exchange, response: Response) -> Self {
         assert_eq!(exchange.response_headers["content-type"], "text/event-stream");
-        Self { exchange, response, unread: Vec::new() }
+        Self { exchange, last_id: String::new(), response, unread: Vec::new() }
     }
 
     /// The next block of lines as it was sent, be it a message or a comment. `None` is the end.
@@ -28,7 +29,7 @@ impl Stream {
         }
     }
 
-    /// The next entry. `None` is the end.
+    /// The next entry or notice. `None` is the end.
     pub async fn next(&mut self) -> Option<Value> {
         let reading = async {
             loop {
@@ -36,7 +37,10 @@ impl Stream {
                 if let Some((id, data)) = frame.split_once("\ndata: ") {
                     self.exchange.check(data);
                     let entry: Value = serde_json::from_str(data).unwrap();
-                    assert_eq!(id, format!("id: {}", entry["version"]));
+                    if entry["encounter"].is_null() {
+                        assert_eq!(id, format!("id: {}", entry["version"]));
+                    }
+                    self.last_id = id["id: ".len()..].into();
                     return Some(entry);
                 }
             }

@@ -23,6 +23,7 @@ pub const CATALOG: GameCatalog = GameCatalog {
     example: include_str!("../../../../examples/scarterra/encounter.json"),
     pools: POOLS,
     turn_pools: &[A, B],
+    gear: &["weapons", "wielding", "armor", "shield"],
     conditions: CONDITIONS,
     prompts: PROMPTS,
     questions: QUESTIONS,

@@ -34,6 +34,7 @@ pub const CATALOG: GameCatalog = GameCatalog {
     example: include_str!("../../../../examples/shattered-wilds/encounter.json"),
     pools: POOLS,
     turn_pools: &[AP],
+    gear: &["equipment"],
     conditions: CONDITIONS,
     prompts: PROMPTS,
     questions: QUESTIONS,

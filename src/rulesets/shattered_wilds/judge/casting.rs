@@ -225,7 +225,7 @@ impl PlanBuilder<'_> {
             CHANNEL,
         );
         self.act.mark_if(
-            actor.sheet.signature_spell.as_deref().is_some_and(|own| Name::from(own) == spell),
+            actor.sheet.signature_spell.as_deref().map(Name::from).is_some_and(|own| own == spell),
             SIGNATURE,
         );
         self.act.detail =

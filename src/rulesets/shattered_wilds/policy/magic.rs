@@ -68,7 +68,8 @@ pub fn cast(check: &Check, weapon: Option<i32>) -> Option<Action> {
             && sheet
                 .signature_spell
                 .as_deref()
-                .is_some_and(|own| Name::from(own) == <&str>::from(spell));
+                .map(Name::from)
+                .is_some_and(|own| own == <&str>::from(spell));
         let handicap = 3 * (i32::from(*spell == Spell::RockSmash) - i32::from(is_signature))
             + actor.hexes_to(enemy).unwrap_or(0) / 2;
         2 * enemy.value(pool_of(spell.realm()))

@@ -61,6 +61,8 @@ fn import(share: &str) -> Result<Imported, Problem> {
         metadata: None,
         derived: None,
         key: None,
+        saved_by: None,
+        standing_orders: Vec::new(),
         cut_off: Vec::new(),
     };
     reader.own_up_to_the_rest();
@@ -76,7 +78,7 @@ fn succeed(old: NewCharacter, new: NewCharacter) -> Result<NewCharacter, Problem
             equipment.iter().find(|old| old.id == item.id).and_then(|old| old.house_rules.clone());
     }
     let sheet = Slot::of(&sheet);
-    Ok(NewCharacter { sheet, metadata: old.metadata, ..new })
+    Ok(NewCharacter { sheet, metadata: old.metadata, standing_orders: old.standing_orders, ..new })
 }
 
 /// A problem with an imported character's field, as one with the key that the field came from.

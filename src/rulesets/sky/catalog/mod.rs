@@ -41,6 +41,7 @@ pub const fn catalog<E: Edition>() -> GameCatalog {
             ]
         },
         turn_pools: &[],
+        gear: &["arms"],
         conditions: const {
             &[
         ConditionInfo::new(E::HELD, "Held by its source, and locked: no movement, maneuvers, shots or long weapons. The holder attacks it with brace advantage, and it attacks the holder with brace disadvantage.").per_source(),

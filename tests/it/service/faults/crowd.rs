@@ -16,7 +16,10 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::super::{pick, setup_of};
+use super::{
+    super::{pick, setup_of},
+    audience::Audience,
+};
 use crate::support::{Chance, Client, Fray, PATIENCE, Reply, Request, Table, eventually, rulesets};
 
 const WRITERS_AT_A_TABLE: u64 = 2;
@@ -24,6 +27,7 @@ const WRITERS_AT_A_TABLE: u64 = 2;
 /// One encounter, through each of the servers.
 struct Watched {
     doors: Vec<Table>,
+    audience: Audience,
     acknowledged: Mutex<BTreeMap<u64, Value>>,
     streamed: Mutex<Vec<Value>>,
 }
@@ -44,17 +48,24 @@ pub struct Crowd {
 }
 
 impl Crowd {
-    /// Starts a fight in every game.
+    /// Starts a campaign and a fight in every game.
     pub async fn gather(servers: &[Fray]) -> Self {
         let (tally, tables, writers, readers) = Default::default();
         let mut crowd = Self { tally, tables, writers, readers };
         for ruleset in rulesets() {
             let hurried = json!({"settings": {"deadlines": {"prompt": 0.3}}});
-            let key = servers[0].create(&ruleset, setup_of(&ruleset, hurried)).await;
-            let gm = key.seat("gm", &[]).await;
+            let group = servers[0].found(&ruleset, json!({})).await;
+            let audience = Audience::of(&group, servers).await;
+            let member = group.fight(setup_of(&ruleset, hurried)).await;
+            // Half of the fights are played by a member, and half from a seat.
+            let gm = if crowd.tables.len().is_multiple_of(2) {
+                member
+            } else {
+                member.seat("gm", &[]).await
+            };
             let doors = servers.iter().map(|server| gm.via(server)).collect();
             let (acknowledged, streamed) = Default::default();
-            let table = Arc::new(Watched { doors, acknowledged, streamed });
+            let table = Arc::new(Watched { doors, audience, acknowledged, streamed });
             for _ in 0..WRITERS_AT_A_TABLE {
                 let (table, tally, number) =
                     (table.clone(), crowd.tally.clone(), crowd.writers.len());
@@ -88,8 +99,14 @@ impl Crowd {
             server.kill();
             server.restart().await;
         }
-        let mut entries = 0;
+        let (mut entries, mut messages) = (0, 0);
         for table in &self.tables {
+            // With no more timeouts, the fight has a last state.
+            let last =
+                table.doors[0].patch("", json!({"settings": {"deadlines": null}})).await.ok();
+            let version = last["version"].as_u64().unwrap();
+            table.acknowledged.lock().insert(version, last);
+            messages += table.audience.audit(&table.doors[0], version).await;
             let log = table.doors[0].entries().await;
             let by_writers = log[1..].iter().filter(|entry| entry["by"]["role"] != "deadline");
             let (by_writers, acknowledged) =
@@ -108,7 +125,7 @@ impl Crowd {
         let Tally { acknowledged, unanswered, resumed, .. } = &*self.tally;
         format!(
             "{acknowledged:?} writes acknowledged, {unanswered:?} requests cut off and sent again, \
-             {entries} entries streamed over {resumed:?} connections"
+             {entries} entries streamed over {resumed:?} connections, {messages} messages to webhooks"
         )
     }
 }

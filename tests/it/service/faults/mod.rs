@@ -2,6 +2,7 @@
 //!
 //! For a long run: `FAULTS=200 cargo test --test it faults -- --nocapture`.
 
+mod audience;
 mod crowd;
 mod line;
 
@@ -13,9 +14,9 @@ use line::Line;
 use tokio::time::sleep;
 
 use super::*;
-use crate::support::{Chance, Data, Fray, eventually, number_from, postgres::Cluster};
+use crate::support::{Chance, Data, Fray, Receiver, eventually, number_from, postgres::Cluster};
 
-const NO_RATE: &str = "--token-rate=100000";
+const FLAGS: [&str; 3] = ["--token-rate=100000", Receiver::LISTED, "--webhook-timeout=2"];
 
 /// Lets a fault fall anywhere in a request.
 async fn a_moment(chance: &mut Chance) {
@@ -26,7 +27,7 @@ async fn a_moment(chance: &mut Chance) {
 async fn two_servers_on_postgres_lose_and_repeat_nothing() {
     let Some(cluster) = Cluster::new() else { return };
     let lines = [Line::to(&cluster).await, Line::to(&cluster).await];
-    let start = |line: &Line| Fray::spawn(Data::at(line.url.clone()), &[NO_RATE]);
+    let start = |line: &Line| Fray::spawn(Data::at(line.url.clone()), &FLAGS);
     let mut servers = join_all(lines.iter().map(start)).await;
     let (crowd, mut chance) = (Crowd::gather(&servers).await, Chance::seeded(0));
     let faults = number_from("FAULTS", 5);
@@ -63,7 +64,7 @@ async fn two_servers_on_postgres_lose_and_repeat_nothing() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_server_on_the_embedded_store_loses_and_repeats_nothing() {
-    let mut servers = [Fray::spawn(Data::embedded(), &[NO_RATE]).await];
+    let mut servers = [Fray::spawn(Data::embedded(), &FLAGS).await];
     let (crowd, mut chance) = (Crowd::gather(&servers).await, Chance::seeded(0));
     let faults = number_from("FAULTS", 5);
     for _ in 0..faults {
