@@ -28,23 +28,26 @@ echo "== openapi-typescript, and the client on top of it"
 npm pack --silent --pack-destination "$scratch"
 
 cd "$scratch"
-echo "== @hey-api/openapi-ts"
-openapi-ts --input "$spec" --output hey
-compile hey/index.ts
-
-echo "== openapi-generator, typescript-fetch"
 python3 -m venv python
 python/bin/pip install --quiet --disable-pip-version-check openapi-generator-cli==7.26.0
-python/bin/openapi-generator-cli generate -g typescript-fetch -i "$spec" -o fetch >fetch.log 2>&1 ||
-    { tail -n 40 fetch.log; exit 1; }
-compile fetch/index.ts
+cp "$spec" whole.json
+"$FRAY_BIN" openapi --ruleset scarterra >one-game.json
+for document in whole one-game; do
+    echo "== Three generators on $document.json"
+    openapi-typescript "$document.json" --output "$document/types.ts"
+    openapi-ts --input "./$document.json" --output "$document/hey"
+    python/bin/openapi-generator-cli generate -g typescript-fetch -i "$document.json" -o "$document/fetch" \
+        >fetch.log 2>&1 || { tail -n 40 fetch.log; exit 1; }
+    compile "$document"/{types.ts,hey/index.ts,fetch/index.ts}
+done
 
 echo "== The packed client, against a real server"
 cp -r "$client/test" app
 cd app
 code_in "$client/README.md" >readme.ts
 code_in "$client/../../docs/client.md" >manual.ts
+cp "$client/../../examples/play-by-post/bot.js" .
 echo '{"type": "module", "private": true}' >package.json
-npm install --no-audit --no-fund ../fray-client-*.tgz
+npm install --no-audit --no-fund ../fray-client-*.tgz "$client/node_modules/discord-api-types"
 tsc --typeRoots "$client/node_modules/@types"
 node --test --test-reporter=spec --test-timeout=150000 built/*.test.js

@@ -20,7 +20,7 @@ use std::{
 
 use clap::{Parser, Subcommand};
 
-use crate::{Error, Settings, http, key};
+use crate::{Error, Settings, game::Game, http, key, rulesets};
 
 /// A referee for tabletop role-playing fights. With no command, it serves the HTTP API.
 #[derive(Parser)]
@@ -52,7 +52,11 @@ enum Task {
     /// Print the server key, making one if there is none
     Key,
     /// Print the OpenAPI document
-    Openapi,
+    Openapi {
+        /// Print only this game's routes, and those that all share
+        #[arg(long)]
+        ruleset: Option<String>,
+    },
     /// Succeed if the server at --listen is ready
     Ready,
     /// Play a setup many times, and say how the fights went
@@ -78,10 +82,18 @@ fn run(Arguments { command, settings }: Arguments) -> Result<(), Error> {
         Some(Task::Check { files }) => block_on(check::run(files)),
         Some(Task::Demo { ruleset }) => block_on(demo::run(ruleset, settings)),
         Some(Task::Key) => print(key::find_or_make(&settings)?),
-        Some(Task::Openapi) => print(format_args!("{:#}", http::document())),
+        Some(Task::Openapi { ruleset: None }) => print(format_args!("{:#}", http::document())),
+        Some(Task::Openapi { ruleset: Some(id) }) => {
+            print(format_args!("{:#}", http::document_of(game_named(&id).map_err(Error::new)?)))
+        }
         Some(Task::Ready) => ready::run(&settings.listen),
         Some(Task::Simulate(options)) => simulate::run(&options, &settings),
     }
+}
+
+fn game_named(id: &str) -> Result<&'static dyn Game, String> {
+    rulesets::spelt(id)
+        .map_err(|known| format!("there is no ruleset `{id}`; did you mean `{known}`?"))
 }
 
 fn block_on(work: impl Future<Output = Result<(), Error>>) -> Result<(), Error> {

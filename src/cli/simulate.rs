@@ -13,7 +13,7 @@ use std::{
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::{print, summary::Summary};
+use super::{game_named, print, summary::Summary};
 use crate::{
     Error, Settings,
     engine::primitives::Code,
@@ -122,9 +122,7 @@ fn prepare(
 
 fn candidates(options: &Options) -> Result<Vec<&'static dyn Game>, String> {
     let Some(id) = &options.ruleset else { return Ok(rulesets::all().collect()) };
-    let game = rulesets::spelt(id)
-        .map_err(|known| format!("there is no ruleset `{id}`; did you mean `{known}`?"))?;
-    Ok(vec![game])
+    Ok(vec![game_named(id)?])
 }
 
 fn simulator_for(

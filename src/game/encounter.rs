@@ -20,7 +20,7 @@ use crate::{
         ruleset::Ruleset,
         visibility::Caller,
     },
-    wire::{self, Author, NewCharacter, Options, Preview, Problem, Submission, Undo, View},
+    wire::{self, Assume, Author, NewCharacter, Options, Preview, Problem, Submission, Undo, View},
 };
 
 impl<R: Ruleset> Version<R> {
@@ -203,7 +203,7 @@ impl<R: Ruleset> Encounter for Version<R> {
 
     fn snapshot(&self) -> Result<Vec<u8>, Problem> {
         let mut writing = self.writing();
-        writing.before = Some(&self.before);
+        (writing.before, writing.untold) = (Some(&self.before), &self.untold);
         writing.bytes()
     }
 
@@ -222,23 +222,29 @@ impl<R: Ruleset> Encounter for Version<R> {
             .collect()
     }
 
+    fn story(&self, viewer: &Viewer, meter: &Meter) -> Vec<String> {
+        Projection::new(self, &self.with_control(viewer), meter).story()
+    }
+
     fn options(
         &self,
         viewer: &Viewer,
         actor: Option<&Id>,
+        odds: Option<Assume>,
         meter: &Meter,
     ) -> Result<Options, Problem> {
-        Projection::new(self, &self.with_control(viewer), meter).options(actor)
+        Projection::new(self, &self.with_control(viewer), meter).options(actor, odds)
     }
 
     fn preview(
         &self,
         submission: &Submission,
         detail: Detail,
+        assume: Assume,
         viewer: &Viewer,
         meter: &Meter,
     ) -> Result<Preview, Problem> {
-        Projection::new(self, &self.with_control(viewer), meter).preview(submission, detail)
+        Projection::new(self, &self.with_control(viewer), meter).preview(submission, detail, assume)
     }
 
     fn party(&self, named: Option<&[Id]>) -> Result<Vec<PartyMember>, Problem> {

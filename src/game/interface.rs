@@ -22,8 +22,8 @@ use crate::{
     },
     spec::Schemas,
     wire::{
-        Catalog, Character, Entry, NewCharacter, NewCombatant, Options, Preview, Problem, Setup,
-        Submission, Undo, View,
+        Assume, Catalog, Character, Entry, NewCharacter, NewCombatant, Options, Preview, Problem,
+        Setup, Submission, Undo, View,
     },
 };
 
@@ -119,10 +119,14 @@ pub trait Encounter: Any + Send + Sync {
     fn entry(&self, viewer: &Viewer, meter: &Meter) -> Entry;
     /// The `text` of each of that entry's events.
     fn sentences(&self, viewer: &Viewer, meter: &Meter) -> Vec<String>;
+    /// That entry's `story`.
+    fn story(&self, viewer: &Viewer, meter: &Meter) -> Vec<String>;
+    /// With `odds`, each option has them.
     fn options(
         &self,
         viewer: &Viewer,
         actor: Option<&Id>,
+        odds: Option<Assume>,
         meter: &Meter,
     ) -> Result<Options, Problem>;
     /// Fails only where the submission is unreadable or forbidden; any other refusal is the answer.
@@ -130,6 +134,7 @@ pub trait Encounter: Any + Send + Sync {
         &self,
         submission: &Submission,
         detail: Detail,
+        assume: Assume,
         viewer: &Viewer,
         meter: &Meter,
     ) -> Result<Preview, Problem>;

@@ -19,6 +19,7 @@ mod saving;
 mod size;
 mod standing;
 mod stated;
+mod untold;
 mod version;
 mod viewer;
 

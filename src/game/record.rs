@@ -46,6 +46,9 @@ pub(super) struct RecordOut<'a, R: Ruleset> {
     /// Only in a snapshot: the state on which the events fell.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub before: Option<&'a State<R>>,
+    /// Only in a snapshot: what the story has yet to tell.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub untold: &'a [Event<R>],
 }
 
 #[derive(Deserialize)]
@@ -63,6 +66,8 @@ pub(super) struct RecordIn<R: Ruleset> {
     #[serde(default)]
     clocks: Part<Clocks>,
     before: Option<StateIn<R>>,
+    #[serde(default = "Vec::new")]
+    pub untold: Vec<Event<R>>,
 }
 
 /// A [`State`], read part by part.
@@ -96,6 +101,7 @@ impl<'a, R: Ruleset> RecordOut<'a, R> {
             pending,
             clocks,
             before: None,
+            untold: &[],
         }
     }
 

@@ -33,6 +33,8 @@ pub(super) struct Version<R: Ruleset> {
     pub before: State<R>,
     pub fight: Fight<R>,
     pub entry: StoredEntry<R>,
+    /// Earlier entries' events of the exchange that is under way, which no story has told yet.
+    pub untold: Vec<Event<R>>,
     state_size: OnceLock<Size>,
     /// Known once the record has been written or read.
     pub record_length: OnceLock<usize>,
@@ -54,6 +56,7 @@ impl<R: Ruleset> Version<R> {
             before: State::default(),
             fight: Fight::default(),
             entry,
+            untold: Vec::new(),
             state_size: OnceLock::new(),
             record_length: OnceLock::new(),
         }
@@ -61,8 +64,8 @@ impl<R: Ruleset> Version<R> {
 
     pub fn restore(schemas: LazySchemas, origin: Origin, snapshot: &[u8]) -> Result<Self, Problem> {
         let mut reading = RecordIn::of(snapshot)?;
-        let before = reading.take_before();
-        Self::blank(schemas, origin).replay(before, reading)
+        let (before, untold) = (reading.take_before(), std::mem::take(&mut reading.untold));
+        Ok(Self { untold, ..Self::blank(schemas, origin).replay(before, reading)? })
     }
 
     pub fn replay(&self, before: State<R>, reading: RecordIn<R>) -> Result<Self, Problem> {
@@ -90,6 +93,7 @@ impl<R: Ruleset> Version<R> {
             before: self.fight.state.clone(),
             fight,
             entry,
+            untold: self.left_untold(),
             state_size,
             record_length,
         }
@@ -106,7 +110,7 @@ impl<R: Ruleset> Version<R> {
             events: Vec::new(),
             clocks: clocks.clone(),
         };
-        Self { before: fight.state.clone(), ..self.followed_by(fight, entry) }
+        Self { before: fight.state.clone(), untold: Vec::new(), ..self.followed_by(fight, entry) }
     }
 
     pub fn state_size(&self) -> Size {

@@ -15,30 +15,48 @@ mod page;
 mod params;
 mod prefix;
 mod routes;
+mod wrong_method;
 
 use std::sync::{Arc, LazyLock};
 
 use axum::{Router, extract::State, middleware};
 use serde_json::Value;
-use tower_http::cors::CorsLayer;
+use tower_http::{
+    CompressionLevel,
+    compression::{
+        CompressionLayer, Predicate,
+        predicate::{NotForContentType, SizeAbove},
+    },
+    cors::CorsLayer,
+};
 
-use crate::{engine::primitives::Code, referee::Referee, rulesets, spec, wire::Problem};
+use crate::{
+    engine::primitives::Code, game::Game, referee::Referee, rulesets, spec, wire::Problem,
+};
 
 pub(crate) use connections::serve;
 pub(crate) use cors::cors;
 
+/// An answer this large is compressed, for a caller that takes gzip. An ordinary entry is smaller.
+const COMPRESSED_BYTES: u64 = 16 << 10;
+
 type App = State<Arc<Referee>>;
 
 pub(crate) fn router(referee: Arc<Referee>, cors: Option<CorsLayer>) -> Router {
+    let is_worth_compressing =
+        SizeAbove::new(COMPRESSED_BYTES).and(NotForContentType::SSE).and(NotForContentType::IMAGES);
     let router = Router::from(routes::all())
         .merge(docs::assets())
         .merge(page::routes())
         .fallback(async || {
             Problem::new(Code::NOT_FOUND, "There is no such route; /docs lists them.")
         })
-        .method_not_allowed_fallback(async || {
-            Problem::new(Code::METHOD_NOT_ALLOWED, "This route takes only the methods in `Allow`.")
-        })
+        .method_not_allowed_fallback(wrong_method::refuse)
+        .layer(
+            CompressionLayer::new()
+                .quality(CompressionLevel::Fastest)
+                .compress_when(is_worth_compressing),
+        )
         .layer(middleware::from_fn_with_state(referee.clone(), observe::observe))
         .with_state(referee);
     cors.into_iter().fold(router, Router::layer)
@@ -51,4 +69,11 @@ pub(crate) fn document() -> &'static Value {
         spec::document(routes::all().into_openapi(), &games)
     });
     &DOCUMENT
+}
+
+/// One game's part of it.
+pub(crate) fn document_of(game: &dyn Game) -> Value {
+    let others: Vec<_> =
+        rulesets::all().map(|other| other.info().id).filter(|id| *id != game.info().id).collect();
+    spec::of_one_game(document(), game.info(), &others)
 }

@@ -62,7 +62,7 @@ pub(crate) use credentials::Credential;
 pub(crate) use following::Follower;
 pub(crate) use listing::{Labelled, Search};
 pub(crate) use notices::FeedReader;
-pub(crate) use reading::LogCursor;
+pub(crate) use reading::{LogCursor, event_lines, story_lines};
 pub(crate) use retries::{RetryHasher, Terms};
 pub(crate) use shares::{Shares, Turn};
 pub(crate) use transfer::Export;

@@ -1,5 +1,7 @@
 //! Telling the log to a reader, piece by piece.
 
+use std::io::Write;
+
 use super::{
     Referee, Result,
     access::Access,
@@ -20,6 +22,30 @@ const PIECE_BYTES: usize = 1 << 20;
 
 /// Writes one version's entry for a viewer.
 pub(crate) type EntryWriter = fn(&dyn Encounter, &Viewer, &Meter, &mut Vec<u8>) -> Result<()>;
+
+/// Writes an entry's story as text.
+pub(crate) fn story_lines(
+    at: &dyn Encounter,
+    viewer: &Viewer,
+    meter: &Meter,
+    out: &mut Vec<u8>,
+) -> Result<()> {
+    write_lines(&at.story(viewer, meter), out)
+}
+
+/// Writes an entry's events as text.
+pub(crate) fn event_lines(
+    at: &dyn Encounter,
+    viewer: &Viewer,
+    meter: &Meter,
+    out: &mut Vec<u8>,
+) -> Result<()> {
+    write_lines(&at.sentences(viewer, meter), out)
+}
+
+fn write_lines(lines: &[String], out: &mut Vec<u8>) -> Result<()> {
+    lines.iter().try_for_each(|line| writeln!(out, "{line}")).map_err(failure)
+}
 
 /// A reader's place in the log.
 pub(crate) struct LogCursor {

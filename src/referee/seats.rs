@@ -103,7 +103,8 @@ impl RateLimiter {
         let [rate, burst] =
             [settings.token_rate, settings.token_burst].map(|one| one * (1 + self.extra));
         let step = Duration::from_secs_f64(1.0 / rate as f64);
-        let (now, mut rested) = (Instant::now(), self.rested.lock());
+        // The time is read under the lock, or a request that waited for it would seem to come too soon.
+        let (mut rested, now) = (self.rested.lock(), Instant::now());
         let next = rested.map_or(now, |rested| rested.max(now)) + step;
         if next - now > step.saturating_mul(burst.try_into().unwrap_or(u32::MAX)) {
             let detail =

@@ -27,7 +27,7 @@ use crate::engine::{
     ruleset::{Ruleset, RulesetInfo},
 };
 
-pub use document::document;
+pub use document::{document, of_one_game};
 pub use input::{decode, merge, parse};
 pub use slots::Filling;
 
@@ -42,6 +42,7 @@ pub struct Schemas {
 struct GameSchemas {
     info: RulesetInfo,
     codes: &'static [Code],
+    usual_attack: &'static str,
     /// A setup that starts at once.
     example: Value,
     /// A request for each slot that is a whole one.
@@ -60,6 +61,7 @@ impl Schemas {
         let game = GameSchemas {
             info: R::CATALOG.info,
             codes: R::CATALOG.codes,
+            usual_attack: R::CATALOG.usual_attack,
             example,
             examples,
             components,

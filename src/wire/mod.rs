@@ -28,9 +28,10 @@ pub use notice::{
     Awaited, Delivery, DeliveryList, FeedPage, IssuedWebhook, NewWebhook, Notice, Webhook,
     WebhookFormat, WebhookList,
 };
-pub use options::{ActionOption, Choice, Options, Unavailable};
+pub use options::{ActionOption, Choice, OptionOdds, Options, Unavailable};
 pub use preview::{
-    Assumption, Basis, CheckOdds, DefenseOdds, Expectation, ExpectedRoll, Interrupt, Odds, Preview,
+    Assume, Assumption, Basis, CheckOdds, DefenseOdds, Expectation, ExpectedRoll, Interrupt, Odds,
+    Preview,
 };
 pub use problem::{Problem, fill, one_line};
 pub use setup::{

@@ -5,7 +5,10 @@ use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::submission::Submission;
+use super::{
+    preview::{Basis, Expectation, Odds},
+    submission::Submission,
+};
 use crate::engine::primitives::{Area, Cost, Id, Name};
 
 /// Everything that the caller may submit now, GM orders aside.
@@ -45,6 +48,18 @@ pub struct ActionOption {
     /// By field of the action, the values that it can take. Any one of them can be swapped in.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub choices: IndexMap<&'static str, Vec<Choice>>,
+    /// Given with `?odds=true`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chances: Option<OptionOdds>,
+}
+
+/// The main figures of an option's preview. They are `too_complex` if they would have taken too long, and a
+/// preview may then still give them.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct OptionOdds {
+    pub basis: Basis,
+    pub odds: Vec<Odds>,
+    pub expected: Vec<Expectation>,
 }
 
 /// One value for a field of an option's action.

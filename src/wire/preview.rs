@@ -1,7 +1,7 @@
 //! What would come of a submission.
 
 use indexmap::IndexMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::problem::Problem;
@@ -37,6 +37,16 @@ pub struct Preview {
     pub assumed: Vec<Assumption>,
     /// The figures again, for each defense that a target could choose.
     pub defenses: Vec<DefenseOdds>,
+}
+
+/// What figures take others to answer, where no standing order says: the prompt's `default`, or what the game's
+/// policy would (`likely`).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Assume {
+    #[default]
+    Default,
+    Likely,
 }
 
 /// Where figures come from: every way that the dice can fall (`exact`), or trial rolls where there
@@ -113,7 +123,7 @@ pub struct Interrupt {
     pub actions: Vec<Name>,
 }
 
-/// An answer that is taken for granted: a standing order that the caller can see, or the default.
+/// An answer that is taken for granted: a standing order that the caller can see, or what `assume` says.
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct Assumption {
     /// Null for the GM's ruling.

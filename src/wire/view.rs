@@ -62,6 +62,8 @@ pub struct Entry {
     /// The version of the action that set this off.
     pub chain: u64,
     pub events: Vec<GameEvent>,
+    /// Lines for a chat, often none. An exchange is one line, in the entry in which it resolves.
+    pub story: Vec<String>,
     /// Each combatant that is new to the caller or looks different, whole.
     pub changed: Vec<CombatantView>,
     /// Those that have left the caller's view.

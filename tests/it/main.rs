@@ -16,6 +16,7 @@ mod properties;
 mod service;
 mod sky;
 mod spec;
+mod story;
 mod support;
 mod table;
 mod wilds;

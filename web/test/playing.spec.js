@@ -41,7 +41,9 @@ test("the keyboard alone moves on the map and ends the turn", async ({ server, v
 
   await tabTo(".step");
   const first = await place();
-  await page.keyboard.press("ArrowUp");
+  // An arrow stops at tokens too.
+  do await page.keyboard.press("ArrowUp");
+  while (!(await place()));
   const [q, r] = (await place()) ?? [];
   expect(r).toBeLessThan(Number(first?.[1]));
   await page.keyboard.press("Enter");

@@ -8,7 +8,7 @@ import { type Fetch, type RetryOptions, retrying } from "./retry.js";
 export interface ClientOptions extends RetryOptions {
   /** Where Fray is, such as `https://fray.example.org`. */
   url: string;
-  /** The server key, or a seat's token. Never give the key to a player's browser. */
+  /** The server key, or a member's or a seat's token. Never give the key to a player's browser. */
   token?: string;
   /** The default is the platform's own. */
   fetch?: Fetch;

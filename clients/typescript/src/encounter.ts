@@ -29,8 +29,11 @@ export class Encounter<R extends wire.Ruleset> {
   }
 
   /** What this seat may submit now, for everyone it controls or for one `actor`. */
-  options(actor?: string): Promise<wire.Options<R>> {
-    return this.#call("GET", "/options", { query: { actor } });
+  options(
+    actor?: string,
+    query: { odds?: boolean; assume?: wire.Assume } = {},
+  ): Promise<wire.Options<R>> {
+    return this.#call("GET", "/options", { query: { actor, ...query } });
   }
 
   /** Takes an action, answers a prompt, or gives a GM's order. */
@@ -41,7 +44,7 @@ export class Encounter<R extends wire.Ruleset> {
   /** Whether a submission is legal, with its cost and odds. It changes nothing. */
   preview(
     submission: wire.Submission<R>,
-    query: { odds?: boolean } = {},
+    query: { odds?: boolean; defenses?: boolean; assume?: wire.Assume } = {},
   ): Promise<wire.Preview<R>> {
     return this.#call("POST", "/preview", { query, body: submission });
   }
@@ -75,6 +78,11 @@ export class Encounter<R extends wire.Ruleset> {
     return this.#call("POST", `/combatants/${encodeURIComponent(id)}/save`, { ...options });
   }
 
+  /** Writes the heroes back to their characters, all of them or none. */
+  saveParty(save: wire.PartySave = {}, options?: WriteOptions): Promise<wire.SavedParty<R>> {
+    return this.#call("POST", "/save", { ...options, body: save });
+  }
+
   /** Makes a token for a seat. It is shown only this once, and the request is never retried. */
   createToken(token: wire.NewToken): Promise<wire.IssuedToken> {
     return this.#call("POST", "/tokens", { body: token });
@@ -99,8 +107,10 @@ export class Encounter<R extends wire.Ruleset> {
     return (await this.#call<{ entries: wire.Entry<R>[] }>("GET", "/events", { query })).entries;
   }
 
-  /** The log as text, one line an event. */
-  transcript(query: { after?: number; limit?: number } = {}): Promise<string> {
+  /** The log as text, one line an event, or in the `short` style its story. */
+  transcript(
+    query: { after?: number; limit?: number; style?: "full" | "short" } = {},
+  ): Promise<string> {
     return this.#call("GET", "/transcript", { query });
   }
 
@@ -121,7 +131,11 @@ export class Encounter<R extends wire.Ruleset> {
       return readEntries<wire.Entry<R>>(open, stop, options.silence);
     };
     return follow(
-      { view: (signal) => this.view({ signal }), submit: (sent) => this.submit(sent), stream },
+      {
+        view: (signal, version) => this.view({ signal, version }),
+        submit: (sent) => this.submit(sent),
+        stream,
+      },
       options,
     );
   }

@@ -1,18 +1,22 @@
 // A view that stays current: it resumes after any break, and misses or repeats no entry.
 
 import { isProblem } from "./problem.js";
-import { Prompter, type PromptHandler } from "./prompts.js";
+import { Prompter, type PromptHandler, type TurnHandler } from "./prompts.js";
 import { backoff, isPassing, sleep } from "./retry.js";
 import type { Entry, Ruleset, Submission, View } from "./types.js";
 import { applyEntry } from "./view.js";
 
 export interface FollowOptions<R extends Ruleset> {
+  /** A version that was seen before, from 1 up. The first view is then that one, and no later entry is missed. */
+  after?: number;
   /** Called with the first view and each later one. */
   onView?: (view: View<R>) => void;
   /** Called once for each entry after the first view, in order, with the view that it leads to. */
   onEntry?: (entry: Entry<R>, view: View<R>) => void;
   /** Called once for each prompt that this seat may answer. A submission that it returns is sent. */
   onPrompt?: PromptHandler<R>;
+  /** Called once for each version at which this seat is to act. A submission that it returns is sent. */
+  onTurn?: TurnHandler<R>;
   /** Called when the stream opens, and when it is lost. */
   onConnection?: (connected: boolean) => void;
   /** Gets what a callback throws, and the refusal of an answer. The default is `console.error`. */
@@ -33,7 +37,7 @@ export interface Following<R extends Ruleset> {
 
 /** The part of an encounter that following needs. */
 interface Source<R extends Ruleset> {
-  view(signal: AbortSignal): Promise<View<R>>;
+  view(signal: AbortSignal, version?: number): Promise<View<R>>;
   stream(after: number, signal: AbortSignal): Promise<AsyncIterable<Entry<R>>>;
   submit(submission: Submission<R>): Promise<unknown>;
 }
@@ -44,7 +48,7 @@ export async function follow<R extends Ruleset>(
 ): Promise<Following<R>> {
   const stopping = new AbortController();
   const signal = AbortSignal.any([stopping.signal, ...(options.signal ? [options.signal] : [])]);
-  const follower = new Follower(source, options, signal, await source.view(signal));
+  const follower = new Follower(source, options, signal, await source.view(signal, options.after));
   return {
     get view() {
       return follower.view;
@@ -55,7 +59,7 @@ export async function follow<R extends Ruleset>(
 }
 
 class Follower<R extends Ruleset> {
-  readonly #prompter: Prompter<R> | undefined;
+  readonly #prompter: Prompter<R>;
   readonly #report: (error: unknown) => void;
   #failures = 0;
 
@@ -66,8 +70,7 @@ class Follower<R extends Ruleset> {
     public view: View<R>,
   ) {
     this.#report = options.onError ?? console.error;
-    this.#prompter =
-      options.onPrompt && new Prompter(options.onPrompt, source.submit, this.#report);
+    this.#prompter = new Prompter(options, source.submit, this.#report);
   }
 
   async run(): Promise<void> {
@@ -75,19 +78,21 @@ class Follower<R extends Ruleset> {
       try {
         if (!first) await sleep(backoff(this.#failures++), this.signal);
         // A seat's rights can change without an entry, so each connection starts from a fresh view.
-        await this.#listen(first ? this.view : await this.source.view(this.signal));
+        const isLatest = first && this.options.after === undefined;
+        await this.#listen(isLatest ? this.view : await this.source.view(this.signal));
       } catch (error) {
         if (isProblem(error) && error.status < 500 && !isPassing(error.status)) {
-          this.#prompter?.closeAllBut([]);
+          this.#prompter.closeAllBut([]);
           throw error;
         }
       }
     }
-    this.#prompter?.closeAllBut([]);
+    this.#prompter.closeAllBut([]);
   }
 
   async #listen(latest: View<R>): Promise<void> {
     if (latest.version <= this.view.version) this.#show(latest, true);
+    else if (this.view.version === this.options.after) this.#show(this.view, false);
     const entries = await this.source.stream(this.view.version, this.signal);
     this.#tell(this.options.onConnection, true);
     const openedAt = Date.now();
@@ -109,7 +114,7 @@ class Follower<R extends Ruleset> {
     this.view = view;
     if (entry) this.#tell(this.options.onEntry, entry, view);
     this.#tell(this.options.onView, view);
-    if (isCurrent) this.#prompter?.update(view);
+    if (isCurrent) this.#prompter.update(view);
   }
 
   /** A fault in the application must not pass for a lost connection. */

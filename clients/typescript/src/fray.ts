@@ -1,6 +1,7 @@
 // One game on one server.
 
 import type { Client } from "openapi-fetch";
+import { Campaign } from "./campaign.js";
 import { type Call, type ClientOptions, Connection, type WriteOptions } from "./connection.js";
 import { Encounter } from "./encounter.js";
 import type { paths } from "./generated/schema.js";
@@ -55,12 +56,47 @@ export class Fray<R extends wire.Ruleset> {
     return this.#call("DELETE", `/characters/${encodeURIComponent(id)}`, options);
   }
 
-  /** Needs the server key. Go on with `encounter(view.id)`. */
+  restCharacter(id: string, rest: wire.Rest<R>, options?: WriteOptions): Promise<wire.Rested<R>> {
+    return this.#call("POST", `/characters/${encodeURIComponent(id)}/rest`, {
+      ...options,
+      body: rest,
+    });
+  }
+
+  /** What this credential is, and where it is good. */
+  me(): Promise<wire.Identity> {
+    return this.#connection.call("GET", "/v1/me");
+  }
+
+  /** One page of this game's fights. `{ waiting_for: "me" }` gives those that wait for the caller. */
+  encounters(query: wire.EncounterQuery = {}): Promise<wire.EncounterPage> {
+    return this.#connection.call("GET", "/v1/encounters", {
+      query: { ruleset: this.ruleset, ...query } as Call["query"],
+    });
+  }
+
+  /** Needs the server key. Go on with `campaign(id)`. */
+  createCampaign(
+    campaign: wire.NewCampaign<R>,
+    options?: WriteOptions,
+  ): Promise<wire.CampaignDetails<R>> {
+    return this.#call("POST", "/campaigns", { ...options, body: campaign });
+  }
+
+  /** A handle on a campaign. */
+  campaign(id: string): Campaign<R> {
+    return new Campaign(
+      this.#connection,
+      `/v1/${this.ruleset}/campaigns/${encodeURIComponent(id)}`,
+    );
+  }
+
+  /** Needs the key or a GM member. Go on with `encounter(view.id)`. */
   createEncounter(setup: wire.Setup<R>, options?: WriteOptions): Promise<wire.View<R>> {
     return this.#call("POST", "/encounters", { ...options, body: setup });
   }
 
-  /** Makes a new encounter of an export. Needs the server key. */
+  /** Makes a new encounter of an export. Needs the key or a GM member. */
   importEncounter(
     fight: wire.Export,
     { id, ...options }: WriteOptions & { id?: string } = {},
@@ -68,7 +104,7 @@ export class Fray<R extends wire.Ruleset> {
     return this.#call("POST", "/imports", { ...options, query: { id }, body: fight });
   }
 
-  /** Plays a setup out many times, and stores nothing. Needs the server key. */
+  /** Plays a setup out many times, and stores nothing. Needs the key or a GM member. */
   simulate(simulation: wire.NewSimulation<R>, signal?: AbortSignal): Promise<wire.Simulation<R>> {
     return this.#call("POST", "/simulations", { body: simulation, signal });
   }

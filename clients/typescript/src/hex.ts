@@ -78,6 +78,53 @@ export function toCorner(hex: Hex, token: { width: number; height: number }, gri
   return { x: x - token.width / 2, y: y - token.height / 2 };
 }
 
+/** The grid of a Foundry scene, from `scene.grid.type` and `scene.grid.size`. Hex 0,0 is Foundry's cell 0,0. */
+export function foundryGrid(type: number, size: number): Grid {
+  const layout = (FOUNDRY_LAYOUTS as Record<number, Layout | undefined>)[type];
+  if (!layout) throw new RangeError(`Foundry's hex grids have the types 2 to 5, not ${type}.`);
+  const [along, across] = [layout.startsWith("even") ? size / 2 : 0, size / Math.sqrt(3)];
+  return layout.endsWith("r")
+    ? { top: "pointy", size, origin: { x: along, y: across } }
+    : { top: "flat", size, origin: { x: across, y: along } };
+}
+
+/** The grid of an Owlbear Rodeo scene, from its grid's type and `dpi`. */
+export function owlbearGrid(type: string, dpi: number): Grid {
+  const top = (OWLBEAR_TOPS as Record<string, Grid["top"] | undefined>)[type];
+  if (!top)
+    throw new RangeError(`Owlbear's hex grids are HEX_VERTICAL and HEX_HORIZONTAL, not ${type}.`);
+  const across = -dpi / (2 * Math.sqrt(3));
+  return { top, size: dpi, origin: top === "pointy" ? { x: 0, y: across } : { x: across, y: 0 } };
+}
+
+/** A Foundry token's document: its corner is in pixels, and its size in grid units. */
+export interface FoundryToken extends Point {
+  width: number;
+  height: number;
+}
+
+/** The hex under the middle of a Foundry token. */
+export function fromFoundryToken(token: FoundryToken, grid: Grid): Hex {
+  return fromCorner({ x: token.x, y: token.y, ...inPixels(token, grid) }, grid);
+}
+
+/** The `x` and `y` that centre a Foundry token on a hex. */
+export function toFoundryToken(hex: Hex, token: Omit<FoundryToken, "x" | "y">, grid: Grid): Point {
+  return toCorner(hex, inPixels(token, grid), grid);
+}
+
+/** Lines of hexes interlock, so each after the first adds only three quarters of a hex. */
+function inPixels(
+  { width, height }: Omit<FoundryToken, "x" | "y">,
+  { top, size }: Grid,
+): { width: number; height: number } {
+  const lines = (count: number) =>
+    ((0.75 * Math.floor(count) + 0.5 * (count % 1) + 0.25) * size) / PITCH;
+  return top === "pointy"
+    ? { width: width * size, height: lines(height) }
+    : { width: lines(width), height: height * size };
+}
+
 /** The number of steps between two hexes. */
 export function distance(a: Hex, b: Hex): number {
   const [q, r] = [a.q - b.q, a.r - b.r];

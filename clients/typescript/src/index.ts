@@ -1,5 +1,6 @@
 // A typed client for Fray. docs/client.md in the repository is its manual.
 
+export { Campaign } from "./campaign.js";
 export type { ClientOptions, WriteOptions } from "./connection.js";
 export { Encounter } from "./encounter.js";
 export type { Following, FollowOptions } from "./follow.js";

@@ -11,15 +11,16 @@ export interface RetryOptions {
 
 const PASSING_TROUBLE = [408, 429, 502, 503, 504];
 
+/** The server keeps no copy of a token to answer with again, and a webhook's test is sent each time. */
+const UNREPEATABLE =
+  /\/(encounters\/[^/]+\/tokens|campaigns\/[^/]+\/(members|members\/[^/]+\/token|webhooks\/[^/]+\/test))(\?|$)/;
+
 export function retrying(
   fetch: Fetch,
   { retryFor = 30_000, timeout = 90_000 }: RetryOptions,
 ): Fetch {
   return async (request) => {
-    // The server keeps no copy of a token to answer with again, so a retry would make a second.
-    const isRepeatable = !(
-      request.method === "POST" && /\/encounters\/[^/]+\/tokens(\?|$)/.test(request.url)
-    );
+    const isRepeatable = !(request.method === "POST" && UNREPEATABLE.test(request.url));
     if (isRepeatable && request.method !== "GET" && !request.headers.has("Idempotency-Key")) {
       request.headers.set("Idempotency-Key", randomKey());
     }

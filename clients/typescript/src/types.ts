@@ -32,6 +32,8 @@ type Body<R extends Ruleset, Verb extends Method, Path extends string> = {
 }[R];
 
 type E = "/encounters/{id}";
+type C = "/campaigns/{id}";
+type Schemas = components["schemas"];
 
 export type Catalog<R extends Ruleset = Ruleset> = Answer<R, "get", "/catalog">;
 export type Character<R extends Ruleset = Ruleset> = Answer<R, "post", "/characters">;
@@ -41,11 +43,11 @@ export type Entry<R extends Ruleset = Ruleset> = Answer<R, "post", `${E}/actions
 export type Options<R extends Ruleset = Ruleset> = Answer<R, "get", `${E}/options`>;
 export type Preview<R extends Ruleset = Ruleset> = Answer<R, "post", `${E}/preview`>;
 export type Simulation<R extends Ruleset = Ruleset> = Answer<R, "post", "/simulations">;
-export type Export = components["schemas"]["Export"];
+export type Export = Schemas["Export"];
 /** A seat at a table, without its secret. */
-export type Token = components["schemas"]["Token"];
+export type Token = Schemas["Token"];
 /** A seat with its secret. */
-export type IssuedToken = components["schemas"]["IssuedToken"];
+export type IssuedToken = Schemas["IssuedToken"];
 
 export type NewCharacter<R extends Ruleset = Ruleset> = Body<R, "post", "/characters">;
 export type CharacterPatch<R extends Ruleset = Ruleset> = Body<R, "patch", "/characters/{id}">;
@@ -55,9 +57,9 @@ export type Submission<R extends Ruleset = Ruleset> = Body<R, "post", `${E}/acti
 export type NewCombatant<R extends Ruleset = Ruleset> = Body<R, "post", `${E}/combatants`>;
 export type CombatantPatch<R extends Ruleset = Ruleset> = Body<R, "patch", `${E}/combatants/{cid}`>;
 export type NewSimulation<R extends Ruleset = Ruleset> = Body<R, "post", "/simulations">;
-export type Undo = components["schemas"]["Undo"];
-export type NewToken = components["schemas"]["NewToken"];
-export type TokenPatch = components["schemas"]["TokenPatch"];
+export type Undo = Schemas["Undo"];
+export type NewToken = Schemas["NewToken"];
+export type TokenPatch = Schemas["TokenPatch"];
 
 /** A union that narrows by `type`. */
 export type Action<R extends Ruleset = Ruleset> = Submission<R>["action"];
@@ -67,4 +69,31 @@ export type Combatant<R extends Ruleset = Ruleset> = View<R>["combatants"][numbe
 export type Prompt<R extends Ruleset = Ruleset> = View<R>["prompts"][number];
 export type Sheet<R extends Ruleset = Ruleset> = Character<R>["sheet"];
 
-export type Problem = components["schemas"]["Problem"];
+export type CampaignDetails<R extends Ruleset = Ruleset> = Answer<R, "get", C>;
+export type NewCampaign<R extends Ruleset = Ruleset> = Body<R, "post", "/campaigns">;
+export type CampaignPatch<R extends Ruleset = Ruleset> = Body<R, "patch", C>;
+export type CampaignUsage = Answer<Ruleset, "get", `${C}/usage`>;
+export type CampaignExport = Schemas["CampaignExport"];
+export type Member = Schemas["Member"];
+/** A member with its token. */
+export type IssuedMember = Schemas["IssuedMember"];
+export type NewMember = Schemas["NewMember"];
+export type MemberPatch = Schemas["MemberPatch"];
+export type Webhook = Schemas["Webhook"];
+/** A webhook with its secret. */
+export type IssuedWebhook = Schemas["IssuedWebhook"];
+export type NewWebhook = Schemas["NewWebhook"];
+export type Delivery = Answer<Ruleset, "post", `${C}/webhooks/{wid}/test`>;
+export type Notice = Schemas["Notice"];
+export type FeedPage = Schemas["FeedPage"];
+export type Identity = Schemas["Identity"];
+export type EncounterPage = Schemas["EncounterPage"];
+export type EncounterQuery = NonNullable<paths["/v1/encounters"]["get"]["parameters"]["query"]>;
+export type PartySave = Body<Ruleset, "post", `${E}/save`>;
+export type SavedParty<R extends Ruleset = Ruleset> = Answer<R, "post", `${E}/save`>;
+export type Rest<R extends Ruleset = Ruleset> = Body<R, "post", "/characters/{id}/rest">;
+export type Rested<R extends Ruleset = Ruleset> = Answer<R, "post", "/characters/{id}/rest">;
+/** What odds take others to answer. */
+export type Assume = "default" | "likely";
+
+export type Problem = Schemas["Problem"];

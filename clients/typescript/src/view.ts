@@ -7,7 +7,8 @@ export function applyEntry<V extends View>(view: V, entry: Entry): V {
   if (entry.version !== view.version + 1) {
     throw new RangeError(`Entry ${entry.version} does not follow version ${view.version}.`);
   }
-  const { at, by, chain, events, changed, removed, roster, configuration, ...situation } = entry;
+  const { at, by, chain, events, story, changed, removed, roster, configuration, ...situation } =
+    entry;
   const known: Combatant[] = [...view.combatants, ...changed];
   const byId = new Map(known.map((combatant) => [combatant.id, combatant]));
   for (const id of removed) byId.delete(id);

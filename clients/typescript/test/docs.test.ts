@@ -34,5 +34,12 @@ test("the manual's player dodges, is refused, and retries", async () => {
   const printed = await run("manual.js");
   assert.match(printed, /Kira.*Dodge/);
   assert.match(printed, /^true$/m);
+  assert.match(printed, /\{ q: 1, r: 3 \} 4$/m);
+});
+
+test("a program written on the first release's client still runs", async () => {
+  const printed = await run("format-1.js");
+  assert.match(printed, /Kira.*Dodge/);
+  assert.match(printed, /^true$/m);
   assert.match(printed, /\{ x: 450, y: 476\.7\d+ \} 4$/m);
 });

@@ -70,3 +70,62 @@ test("a token is placed by its corner and found by its middle", () => {
   assert.deepEqual(hex.toCorner({ q: 2, r: 0 }, large, grid), { x: 100, y: -87 });
   assert.deepEqual(hex.fromCorner({ x: 100, y: -87, ...large }, grid), { q: 2, r: 0 });
 });
+
+const CORNER = 100 / Math.sqrt(3);
+const FOUNDRY_CENTRES = {
+  2: { x: 0, y: CORNER },
+  3: { x: 50, y: CORNER },
+  4: { x: CORNER, y: 0 },
+  5: { x: CORNER, y: 50 },
+};
+
+function assertNear(found: hex.Point, expected: hex.Point): void {
+  assert.ok(
+    Math.hypot(found.x - expected.x, found.y - expected.y) < 1e-9,
+    JSON.stringify([found, expected]),
+  );
+}
+
+for (const type of [2, 3, 4, 5] as const) {
+  test(`Foundry's grid ${type}: a token's document lies on the hex of its cell`, () => {
+    const [grid, layout] = [hex.foundryGrid(type, 100), hex.FOUNDRY_LAYOUTS[type]];
+    const [first, centre] = [drawn({ row: 0, column: 0 }, layout), FOUNDRY_CENTRES[type]];
+    for (const offset of STEPS.flatMap((row) => STEPS.map((column) => ({ row, column })))) {
+      const [cell, place] = [drawn(offset, layout), hex.fromOffset(offset, layout)];
+      // Three hexes across are 300 pixels one way, and two and a half times a hex's length the other.
+      for (const [units, along, across] of [
+        [1, 50, CORNER],
+        [3, 150, 2.5 * CORNER],
+      ]) {
+        const [left, up] = type < 4 ? [along, across] : [across, along];
+        const corner = {
+          x: centre.x + cell.x - first.x - left,
+          y: centre.y + cell.y - first.y - up,
+        };
+        const size = { width: units, height: units };
+        assert.deepEqual(hex.fromFoundryToken({ ...corner, ...size }, grid), place);
+        assertNear(hex.toFoundryToken(place, size, grid), corner);
+      }
+    }
+  });
+}
+
+for (const [type, layout, centre] of [
+  ["HEX_VERTICAL", "odd-r", { x: 0, y: -CORNER / 2 }],
+  ["HEX_HORIZONTAL", "odd-q", { x: -CORNER / 2, y: 0 }],
+] as const) {
+  test(`Owlbear's ${type}: an item's position is the centre of its hex`, () => {
+    const grid = hex.owlbearGrid(type, 100);
+    for (const place of HEXES) {
+      const cell = drawn(hex.toOffset(place, layout), layout);
+      const position = { x: centre.x + cell.x, y: centre.y + cell.y };
+      assert.deepEqual(hex.fromPixel(position, grid), place);
+      assertNear(hex.toPixel(place, grid), position);
+    }
+  });
+}
+
+test("a square grid is refused", () => {
+  assert.throws(() => hex.foundryGrid(1, 100), /types 2 to 5/);
+  assert.throws(() => hex.owlbearGrid("SQUARE", 100), /not SQUARE/);
+});

@@ -44,6 +44,7 @@ export class Server {
       FRAY_LISTEN: new URL(this.url).host,
       FRAY_DATA_DIR: this.#data,
       FRAY_KEY: this.token,
+      FRAY_WEBHOOK_HOSTS: "127.0.0.1",
     };
     this.#process = spawn(process.env.FRAY_BIN ?? "fray", {
       env: { PATH: process.env.PATH, ...env },

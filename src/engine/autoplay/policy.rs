@@ -59,11 +59,10 @@ impl<R: Ruleset> Cx<'_, R> {
                 }
             }
             AutomaticMove::Prompt(OpenPrompt { key, depth, asks: Asks::Answer(actor, _) }) => {
-                let advice = self.fight.consult(actor, Some(depth), caller, |check| {
-                    Some(check.with_options(check.advice(R::policy)?))
-                });
-                let choice = advice.or_else(|| self.fight.house_answer(depth, actor, caller));
-                let action = choice.map_or(Action::PASS, |choice| choice.action);
+                let action = self
+                    .fight
+                    .likely_answer(depth, actor, caller)
+                    .map_or(Action::PASS, |(action, _)| action);
                 self.answer(key, Answer { action, faces: None, by: self.by, forced: false });
             }
             AutomaticMove::Prompt(prompt) => {
@@ -103,6 +102,20 @@ impl<R: Ruleset> Cx<'_, R> {
 }
 
 impl<R: Ruleset> Fight<R> {
+    /// How the policy answers the window at `depth`, and at what cost. None is a pass.
+    pub(in crate::engine) fn likely_answer(
+        &self,
+        depth: usize,
+        actor: &Id,
+        caller: Caller,
+    ) -> Option<(Action<R>, Cost)> {
+        let advice = self.consult(actor, Some(depth), caller, |check| {
+            Some(check.with_options(check.advice(R::policy)?))
+        });
+        let Choice { action, plan } = advice.or_else(|| self.house_answer(depth, actor, caller))?;
+        Some((action, plan.cost))
+    }
+
     /// The best custom action on offer, unless it does more harm than good. Failing that, the first of the game's own
     /// that a house rule offers.
     fn house_answer(&self, depth: usize, actor: &Id, caller: Caller) -> Option<Choice<R>> {

@@ -25,6 +25,9 @@ impl<R: Ruleset> Cx<'_, R> {
         }
         match accepted {
             Accepted::Order(order) => return self.carry_out_order(order, actor, note),
+            Accepted::Talk(combatant, words) => {
+                self.core(CoreEvent::Said { combatant, words, by: self.by })
+            }
             Accepted::Unprompted(actor, plan) => self.act(&actor, plan, faces.as_deref()),
             Accepted::Answer(key, _) => {
                 self.answer(key, Answer { action, faces, by: self.by, forced: force })

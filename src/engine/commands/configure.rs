@@ -38,6 +38,9 @@ impl<R: Ruleset> Cx<'_, R> {
         if new_rules && !ids.is_empty() {
             Vocabulary::of(self.state()).validate_table(self.state())?;
         }
+        if !self.state().table_settings().standing_orders.is_empty() {
+            Vocabulary::of(self.state()).validate_table_orders(self.state())?;
+        }
         R::reconcile(self);
         Ok(())
     }

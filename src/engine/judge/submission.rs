@@ -5,7 +5,7 @@ use crate::engine::{
     effects::Effect,
     model::{Action, Asks, CommonAction, Fight, OpenPrompt, Order, PromptKey, Question},
     primitives::{
-        Code, Cost, DiceMode, Id, Name, Refusal, RollRequest, refusal, unknown_combatant,
+        Code, Cost, DiceMode, Id, Label, Name, Refusal, RollRequest, refusal, unknown_combatant,
     },
     ruleset::Ruleset,
     validate::{Setting, Vocabulary},
@@ -41,6 +41,8 @@ impl<R: Ruleset> Submission<R> {
 #[derive(Debug)]
 pub enum Accepted<R: Ruleset> {
     Order(Order),
+    /// Words, and the combatant in whose name they are said.
+    Talk(Option<Id>, Label),
     Unprompted(Id, Plan<R>),
     /// An answer to a window. A pass with no default has no plan.
     Answer(PromptKey, Option<Plan<R>>),
@@ -59,7 +61,7 @@ impl<R: Ruleset> Accepted<R> {
         match self {
             Self::Unprompted(_, plan) => Some(plan),
             Self::Answer(_, plan) => plan.as_ref(),
-            Self::Order(_) | Self::Roll(..) | Self::Ruling { .. } => None,
+            Self::Order(_) | Self::Talk(..) | Self::Roll(..) | Self::Ruling { .. } => None,
         }
     }
 
@@ -84,6 +86,7 @@ impl<R: Ruleset> Fight<R> {
         submission: &Submission<R>,
         caller: Caller,
     ) -> Result<Accepted<R>, Refusal> {
+        self.must_be_an_id(submission.actor.as_ref(), caller.seat)?;
         submission.permit(caller)?;
         self.must_be_at(submission.version)?;
         let note = submission.note.as_deref().unwrap_or_default();
@@ -93,10 +96,15 @@ impl<R: Ruleset> Fight<R> {
             submission.takes_no_faces()?;
             return Ok(Accepted::Order(order.clone()));
         }
-        self.state.progress.status.must_be_active()?;
-        if let Some(actor) = submission.actor.as_ref().filter(|id| self.state.get(id).is_none()) {
-            return Err(unknown_combatant(actor).at("/actor"));
+        let stranger = submission.actor.as_ref().filter(|id| self.state.get(id).is_none());
+        let is_known =
+            || stranger.map_or(Ok(()), |actor| Err(unknown_combatant(actor).at("/actor")));
+        if let Action::Common(CommonAction::Say { words }) = &submission.action {
+            submission.takes_no_faces().and_then(|()| is_known())?;
+            return Ok(Accepted::Talk(self.speaker(submission, caller.seat), words.clone()));
         }
+        self.state.progress.status.must_be_active()?;
+        is_known()?;
         let open = self.pending.prompts();
         let Some(key) = submission.prompt else { return self.route(submission, &open, caller) };
         let Some(prompt) = open.iter().find(|prompt| prompt.key == key) else {
@@ -115,6 +123,26 @@ impl<R: Ruleset> Fight<R> {
             }
             _ => refusal,
         })
+    }
+
+    /// Tells a player who gives its own combatant's name, who would otherwise only hear that it may not.
+    fn must_be_an_id(&self, actor: Option<&Id>, seat: Seat) -> Result<(), Refusal> {
+        let Some(given) = actor.filter(|id| !seat.controls(id)) else { return Ok(()) };
+        let mut own = self.state.combatants().filter(|one| seat.controls(&one.id));
+        own.find(|one| one.name.to_lowercase() == given.to_lowercase()).map_or(Ok(()), |one| {
+            Err(Refusal {
+                code: Code::FORBIDDEN,
+                ..unknown_combatant(given).meaning(&one.id).at("/actor")
+            })
+        })
+    }
+
+    /// A player with one combatant speaks in its name.
+    fn speaker(&self, submission: &Submission<R>, seat: Seat) -> Option<Id> {
+        match (&submission.actor, seat) {
+            (None, Seat::Player([only])) => self.state.get(only).map(|one| one.id.clone()),
+            (actor, _) => actor.clone(),
+        }
     }
 
     /// Finds what a submission that names no prompt is meant for.
@@ -269,8 +297,9 @@ impl<R: Ruleset> Fight<R> {
 
 impl<R: Ruleset> Submission<R> {
     fn permit(&self, caller: Caller) -> Result<(), Refusal> {
+        let is_talk = matches!(self.action, Action::Common(CommonAction::Say { .. }));
         let reserved = [
-            (matches!(caller.seat, Seat::Player([])), "act without a combatant"),
+            (matches!(caller.seat, Seat::Player([])) && !is_talk, "act without a combatant"),
             (matches!(self.action, Action::Order(_)), "give orders"),
             (matches!(self.action, Action::Common(CommonAction::Rule { .. })), "answer a ruling"),
             (self.force, "force an action"),

@@ -100,9 +100,10 @@ impl<R: Ruleset> Serialize for Action<R> {
     }
 }
 
-/// Whether a custom action cannot have this id. The first release let one be called `apply`.
+/// Whether a custom action cannot have this id. The first release let one be called `apply` or `say`.
 pub(in crate::engine) fn is_common_type(name: &str) -> bool {
-    CommonAction::VARIANTS.contains(&name) || Order::VARIANTS.contains(&name) && name != "apply"
+    (CommonAction::VARIANTS.contains(&name) || Order::VARIANTS.contains(&name))
+        && !matches!(name, "apply" | "say")
 }
 
 pub(super) fn has_type(value: &Value, types: &[&str]) -> bool {
@@ -168,6 +169,11 @@ pub enum CommonAction {
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         #[schema(max_items = 20)]
         using: Vec<Name>,
+    },
+    /// Says something to the whole table, at any time. It costs nothing, and is no step for undo.
+    Say {
+        #[schema(value_type = String, min_length = 1, max_length = 2000)]
+        words: Label,
     },
     /// Tries something that no rule covers. The GM rules on the effect.
     Improvise {

@@ -167,6 +167,7 @@ impl<R: Ruleset> State<R> {
             | AnswerHeld { .. }
             | OfferLapsed { .. }
             | FacesDropped { .. }
+            | Said { .. }
             | ChainLimitReached { .. }
             | EffortLimitReached {}
             | AutomaticLimitReached { .. }

@@ -295,6 +295,13 @@ pub enum CoreEvent {
         combatant: Option<Id>,
         kind: Name,
     },
+    /// Someone spoke. With no `combatant`, it was the GM or a player in their own name.
+    Said {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        combatant: Option<Id>,
+        words: Label,
+        by: Agent,
+    },
     /// The GM gave an order, let an action through (`force`), or answered a `ruling` prompt.
     Ruling {
         /// The order's type, `force`, `note`, or the prompt's topic.

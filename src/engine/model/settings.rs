@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::standing_order::StandingOrder;
 use crate::engine::{
     primitives::{DiceMode, Label, Metadata},
     rules::HouseRules,
@@ -47,6 +48,10 @@ pub struct TableSettings {
     pub reveal_on_attack: bool,
     #[serde(skip_serializing_if = "HouseRules::is_empty")]
     pub house_rules: HouseRules,
+    /// Orders that hold for everyone, after a combatant's own.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(max_items = 100)]
+    pub standing_orders: Vec<StandingOrder>,
 }
 
 impl Default for TableSettings {
@@ -58,6 +63,7 @@ impl Default for TableSettings {
             foe_numbers: FoeNumbers::default(),
             reveal_on_attack: false,
             house_rules: HouseRules::default(),
+            standing_orders: Vec::new(),
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::engine::primitives::{Cost, Name};
 /// preference, and the first that names an action or its prompt's kind governs it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct StandingOrder {
-    /// A prompt's kind, an action's type, or a custom action's id.
+    /// A prompt's kind, an action's type, a custom action's id, or `any`.
     pub on: Name,
     pub answer: Willingness,
     /// What must be left in each pool after paying, or else the action is passed over.
@@ -17,11 +17,18 @@ pub struct StandingOrder {
     pub keep: Cost,
 }
 
-/// Whether to `ask` each time, `always` take the action, or `never` take it.
+/// Whether to `ask` each time, `always` take the action, `never` take it, or take it when the game's policy
+/// would (`auto`).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Willingness {
     Ask,
     Always,
     Never,
+    Auto,
+}
+
+impl StandingOrder {
+    /// What `on` says to cover every prompt.
+    pub const ANY: &str = "any";
 }

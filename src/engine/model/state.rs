@@ -11,6 +11,7 @@ use super::{
     rule_index::RuleIndex,
     scope::{Numbers, Scope},
     settings::{Config, TableSettings},
+    standing_order::StandingOrder,
 };
 use crate::engine::{
     primitives::{
@@ -143,6 +144,20 @@ impl<R: Ruleset> State<R> {
             Some(current) => *current == combatant.id,
             None => R::TURNS == TurnStyle::AnyOrder && self.is_waiting(combatant),
         }
+    }
+
+    /// A combatant's own standing orders, and then the table's. What the table's would make of secret rules is
+    /// secret too.
+    pub fn standing_orders<'s>(
+        &'s self,
+        combatant: &'s Combatant<R>,
+    ) -> impl Iterator<Item = &'s StandingOrder> + Clone {
+        let tables = self.table_settings().standing_orders.iter();
+        combatant
+            .profile
+            .standing_orders
+            .iter()
+            .chain(tables.filter(|_| !combatant.profile.has_secret_rules))
     }
 
     /// Whether `combatant` has a turn to come in this round.

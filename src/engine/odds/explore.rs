@@ -164,7 +164,13 @@ impl<'a, R: Ruleset> Explorer<'a, R> {
         let stance = self.forecast.stance.filter(|(who, action)| {
             *who == actor && fight.plan_answer(prompt.depth, actor, action, gm, false).is_ok()
         });
-        let action = stance.map_or(Action::PASS, |(_, action)| action.clone());
+        let likely = || {
+            let allows = self.forecast.likely?;
+            let (action, _) = fight.likely_answer(prompt.depth, actor, gm)?;
+            allows(actor, &action.name()).then_some(action)
+        };
+        let action =
+            stance.map(|(_, action)| action.clone()).or_else(likely).unwrap_or(Action::PASS);
         cx.answer(key, Answer { action, faces: None, by: Agent::Rules, forced: false });
         Some(())
     }

@@ -14,10 +14,12 @@ use self::explore::Explorer;
 use crate::engine::{
     judge::Submission,
     model::{Action, Fight},
-    primitives::{Effort, Id},
+    primitives::{Effort, Id, Name},
     ruleset::Ruleset,
     visibility::Caller,
 };
+
+type AllowsAnswer<'a> = dyn Fn(&Id, &Name) -> bool + 'a;
 
 /// One submission, to be followed to the end of its chain.
 pub struct Forecast<'a, R: Ruleset> {
@@ -26,6 +28,8 @@ pub struct Forecast<'a, R: Ruleset> {
     pub caller: Caller<'a>,
     /// An answer that one combatant gives whenever it may. Any other prompt gets its default.
     pub stance: Option<(&'a Id, &'a Action<R>)>,
+    /// If given, a prompt gets the policy's answer wherever this allows it to that combatant.
+    pub likely: Option<&'a AllowsAnswer<'a>>,
 }
 
 impl<R: Ruleset> Forecast<'_, R> {

@@ -15,6 +15,7 @@ mod place;
 mod refusal;
 mod side;
 mod slots;
+mod suggestions;
 
 pub use cached::Cached;
 pub use condition::{Boundary, Condition, Modifier, Until};
@@ -27,7 +28,7 @@ pub use ids::{check_id, slug};
 pub use json::{Part, json_length};
 pub use limits::Limits;
 pub use metadata::Metadata;
-pub use names::{Id, Label, Name, nearest, pointer_token};
+pub use names::{Id, Label, Name, pointer_token};
 pub use place::{Area, AreaShape, Place, Region};
 pub(crate) use refusal::refusal;
 pub use refusal::{Code, Fact, Refusal, no_such_combatant, unknown_combatant};
@@ -37,3 +38,4 @@ pub use slots::{
     GameMapPatch, GamePosition, GameRest, GameScene, GameSettings, GameSettingsPatch, GameShare,
     GameSheet, GameSheetPatch, GameTerrain, Slot, is_slot, slot_behind,
 };
+pub use suggestions::nearest;

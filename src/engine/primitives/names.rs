@@ -134,28 +134,3 @@ impl Name {
 pub fn pointer_token(key: &str) -> String {
     key.replace('~', "~0").replace('/', "~1")
 }
-
-/// The known name that `given` most likely misspells.
-pub fn nearest<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let given = plain(given);
-    let likeness = |name: &str| likeness(&given, name);
-    known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-}
-
-/// Whether `given` is close enough to `known` to be a misspelling of it.
-pub(super) fn resembles(given: &str, known: &str) -> bool {
-    likeness(&plain(given), known) >= 0.75
-}
-
-/// Being part of a name, as `attack` is of `melee_attack`, counts for less than a slip of the
-/// finger and for more than a chance likeness.
-fn likeness(given: &str, known: &str) -> f64 {
-    let spelling = strsim::jaro_winkler(given, known);
-    let is_part =
-        given.len().min(known.len()) > 2 && (known.contains(given) || given.contains(known));
-    if is_part { spelling.max(0.8 + spelling / 20.0) } else { spelling }
-}
-
-fn plain(given: &str) -> String {
-    deunicode::deunicode(&given.chars().take(64).collect::<String>()).to_lowercase()
-}

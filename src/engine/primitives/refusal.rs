@@ -1,6 +1,9 @@
 //! Why a command is refused, as data. The sentence is only put together for a viewer.
 
-use super::names::{Id, Label, Name, nearest, resembles};
+use super::{
+    names::{Id, Label, Name},
+    suggestions::{nearest, suggestion},
+};
 
 /// A stable error code, with its HTTP status and its meaning for the manual.
 #[derive(Clone, Copy, Debug)]
@@ -172,31 +175,45 @@ impl Refusal {
         )
     }
 
-    /// An `invalid` refusal for a name that is not one of `known`, with the nearest that is. If it
-    /// is no misspelling of any, a short list of them all helps more than a guess.
+    /// An `invalid` refusal for a name that is not one of `known`. It suggests what `given` is a misspelling or a
+    /// synonym of, and otherwise lists the choices.
     pub fn unknown<'a>(what: &str, given: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        const SHORT_LIST: usize = 20;
+        const LONGEST_LIST: usize = 100;
         let known = Vec::from_iter(known);
-        let Some(nearest) = nearest(given, known.iter().copied()) else {
-            return refusal!(
-                Code::INVALID,
-                "There is no {what} `{given}`.",
-                what = what,
-                given = given
-            );
+        let mut refusal =
+            refusal!(Code::INVALID, "There is no {what} `{given}`.", what = what, given = given);
+        let suggested = suggestion(given, &known);
+        let Some(nearest) = suggested.or_else(|| nearest(given, known.iter().copied())) else {
+            return refusal;
         };
-        let mut refusal = refusal!(
-            Code::INVALID,
-            "There is no {what} `{given}`; did you mean `{nearest}`?",
-            what = what,
-            given = given,
-            nearest = nearest,
-        );
-        if known.len() <= SHORT_LIST && !resembles(given, nearest) {
-            refusal.template = "There is no {what} `{given}`; the choices are {known}.";
-            refusal.facts.push(("known", Fact::from(&*format!("`{}`", known.join("`, `")))));
+        refusal.facts.push(("nearest", nearest.into()));
+        if suggested.is_some() {
+            refusal.template = "There is no {what} `{given}`; did you mean `{nearest}`?";
+            return refusal;
         }
+        let (listed, rest) = known.split_at(known.len().min(LONGEST_LIST));
+        let more =
+            if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+        refusal.template = "There is no {what} `{given}`; the choices are {known}.";
+        refusal.facts.push(("known", Fact::from(&*format!("`{}`{more}", listed.join("`, `")))));
         refusal
+    }
+
+    /// The id that no combatant has, if that is what is refused.
+    pub fn unknown_id(&self) -> Option<&str> {
+        match self.facts.as_slice() {
+            [("id", Fact::Text(id))] if self.template == unknown_combatant(&"".into()).template => {
+                Some(id)
+            }
+            _ => None,
+        }
+    }
+
+    /// The same refusal, saying whose name the unknown id is.
+    pub fn meaning(mut self, id: &Id) -> Self {
+        self.template = "No combatant has the id `{id}`. That is a name; its id is `{nearest}`.";
+        self.facts.push(("nearest", Fact::from(&**id)));
+        self
     }
 
     /// Refuses the list at `field` if two of its items have one id.

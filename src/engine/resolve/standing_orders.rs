@@ -2,8 +2,8 @@
 
 use crate::engine::{
     judge::LegalAction,
-    model::{Action, Combatant, StandingOrder, Willingness, Window},
-    primitives::Name,
+    model::{Action, Combatant, StandingOrder, State, Willingness, Window},
+    primitives::{Cost, Name},
     ruleset::Ruleset,
 };
 
@@ -17,38 +17,62 @@ pub(super) enum Instruction<R: Ruleset> {
 }
 
 /// What `combatant`'s standing orders make of these legal answers.
+/// `advise` gives the policy's answer and its cost.
 pub(super) fn instruction<R: Ruleset>(
+    state: &State<R>,
     combatant: &Combatant<R>,
     window: &Window,
     answers: &[LegalAction<R>],
     default: Option<&Action<R>>,
+    advise: impl FnOnce() -> Option<(Action<R>, Cost)>,
 ) -> Instruction<R> {
-    let orders = &combatant.profile.standing_orders;
+    let orders = state.standing_orders(combatant);
+    // The first release let a custom action be called `any`.
+    let covers_all =
+        |on: &Name| on == StandingOrder::ANY && state.custom_action(combatant, on).is_none();
     let governing = |answer: &LegalAction<R>| {
         let name = answer.action.name();
-        orders.iter().enumerate().find(|(_, order)| {
-            order.on == name || order.on == window.kind || answer.using.contains(&order.on)
+        orders.clone().enumerate().find(|(_, order)| {
+            order.on == name
+                || order.on == window.kind
+                || answer.using.contains(&order.on)
+                || covers_all(&order.on)
         })
     };
     // The default is no reason to ask, but an order may prefer it by name.
     let counts = |answer: &&LegalAction<R>| {
-        let named =
-            |order: &StandingOrder| order.on != window.kind && order.answer == Willingness::Always;
+        let named = |order: &StandingOrder| {
+            order.on != window.kind && !covers_all(&order.on) && order.answer == Willingness::Always
+        };
         Some(&answer.action) != default || governing(answer).is_some_and(|(_, order)| named(order))
     };
-    let wanted = answers.iter().filter(counts).filter_map(|answer| match governing(answer) {
-        Some((rank, order)) => {
-            let leaves = |(pool, kept): (&Name, i32)| {
-                answer.cost.get(pool) == 0 || combatant.value(pool) - answer.cost.get(pool) >= kept
-            };
-            let open = order.answer != Willingness::Never && order.keep.iter().all(leaves);
-            open.then_some((rank, order.answer, answer))
-        }
-        None => (!window.quiet).then_some((usize::MAX, Willingness::Ask, answer)),
+    let is_auto =
+        |answer| governing(answer).is_some_and(|(_, order)| order.answer == Willingness::Auto);
+    let advice = answers.iter().any(is_auto).then(advise).flatten();
+    let wanted = answers.iter().filter(counts).filter_map(|answer| {
+        let Some((rank, order)) = governing(answer) else {
+            return (!window.quiet).then_some((usize::MAX, None));
+        };
+        let (action, cost) = match order.answer {
+            Willingness::Never => return None,
+            Willingness::Ask | Willingness::Always => (&answer.action, &answer.cost),
+            Willingness::Auto => advice
+                .as_ref()
+                .map(|(action, cost)| (action, cost))
+                .filter(|(action, _)| action.name() == answer.action.name())?,
+        };
+        let leaves = |(pool, kept): (&Name, i32)| {
+            cost.get(pool) == 0 || combatant.value(pool) - cost.get(pool) >= kept
+        };
+        order
+            .keep
+            .iter()
+            .all(leaves)
+            .then_some((rank, (order.answer != Willingness::Ask).then_some(action)))
     });
-    match wanted.min_by_key(|(rank, ..)| *rank) {
-        Some((_, Willingness::Always, answer)) => Instruction::Take(answer.action.clone()),
-        Some(_) => Instruction::Ask,
+    match wanted.min_by_key(|(rank, _)| *rank) {
+        Some((_, Some(action))) => Instruction::Take(action.clone()),
+        Some((_, None)) => Instruction::Ask,
         None => Instruction::Decline { ordered: answers.iter().any(|a| governing(a).is_some()) },
     }
 }

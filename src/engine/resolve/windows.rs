@@ -51,7 +51,7 @@ impl<R: Ruleset> Cx<'_, R> {
             return None;
         }
         let instruction = match has_choice {
-            true => self.follow_standing_orders(actor, window, &legal, default.as_ref())?,
+            true => self.follow_standing_orders(depth, actor, window, &legal, default.as_ref())?,
             false => Instruction::Decline { ordered: false },
         };
         let (action, by) = match instruction {
@@ -92,14 +92,16 @@ impl<R: Ruleset> Cx<'_, R> {
     /// What standing orders say, until so many have been followed that a person must step in.
     fn follow_standing_orders(
         &mut self,
+        depth: usize,
         actor: &Id,
         window: &Window,
         legal: &[LegalAction<R>],
         default: Option<&Action<R>>,
     ) -> Option<Instruction<R>> {
         let combatant = self.get(actor)?;
-        self.effort.spend(legal.len() * combatant.profile.standing_orders.len());
-        let instruction = instruction(combatant, window, legal, default);
+        self.effort.spend(legal.len() * self.state().standing_orders(combatant).count());
+        let advise = || self.fight.likely_answer(depth, actor, Caller::gm(self.effort));
+        let instruction = instruction(self.state(), combatant, window, legal, default, advise);
         if !matches!(instruction, Instruction::Take(_)) {
             return Some(instruction);
         }

@@ -63,6 +63,21 @@ pub struct GameCatalog {
     pub evident_answers: &'static [&'static str],
     /// The checks whose target is picked by its numbers, and so is as secret as those.
     pub secret_targets: &'static [&'static str],
+    /// The type of its plainest attack, for examples.
+    pub usual_attack: &'static str,
+    pub story: Wording,
+}
+
+/// How a story speaks of a game.
+pub struct Wording {
+    /// By action: what its actor does, with `{target}` if it has one. Any other action is "used".
+    pub verbs: &'static [(&'static str, &'static str)],
+    /// The conditions that a bearer "is", beside those that end in -ed or -ing. It "has" any other.
+    pub adjectives: &'static [&'static str],
+    /// The actions that resolve under the name of another, which they hold.
+    pub wrappers: &'static [&'static str],
+    /// The actions, conditions and rulings that a story leaves out.
+    pub bookkeeping: &'static [&'static str],
 }
 
 impl GameCatalog {

@@ -15,7 +15,9 @@ mod views;
 pub use autoplay::Autoplay;
 pub use board::{Board, NoBoard};
 pub use catalog::LEARNED;
-pub use catalog::{ActionInfo, ConditionInfo, GameCatalog, PromptInfo, RulesetInfo, Topic};
+pub use catalog::{
+    ActionInfo, ConditionInfo, GameCatalog, PromptInfo, RulesetInfo, Topic, Wording,
+};
 pub use geometry::Geometry;
 pub use house_rules::HouseRuleHooks;
 pub use turns::{TurnStyle, Turns};

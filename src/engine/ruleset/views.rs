@@ -28,6 +28,11 @@ pub trait Views<R: Ruleset = Self> {
     /// An event as a viewer may have it, and its one sentence; `None` if it is secret.
     fn tell(event: &R::Event, sight: &Sight<R>) -> Option<(R::Event, String)>;
 
+    /// Whether an event, as a viewer has it, belongs in a story.
+    fn is_story(_event: &R::Event) -> bool {
+        false
+    }
+
     /// What an option's button says, less its target, where the action's name is not enough.
     fn label(_action: &R::Action) -> Option<String> {
         None

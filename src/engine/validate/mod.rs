@@ -6,6 +6,7 @@ mod effects;
 mod imported;
 mod passives;
 mod rules;
+mod standing_orders;
 mod triggers;
 mod vocabulary;
 

@@ -225,28 +225,6 @@ impl<R: Ruleset> Vocabulary<R> {
         vocabulary.learn_sheet(&sheet);
         vocabulary.validate_sheet(&sheet, None)
     }
-
-    /// Players edit these, so the names on offer come from the owner's rules and no one else's.
-    pub(super) fn validate_standing_orders(
-        &self,
-        state: &State<R>,
-        owner: &Combatant<R>,
-    ) -> Result<(), Refusal> {
-        let passives =
-            state.house_passives(owner).filter(|rule| rule.is_latent()).map(|rule| &*rule.id);
-        let own: Vec<_> =
-            state.custom_actions(owner).map(|rule| &*rule.id).chain(passives).collect();
-        let kinds = R::CATALOG.prompts.iter().map(|info| info.topic.name);
-        let known = texts(&self.built_in).chain(kinds).chain(own.iter().copied());
-        each("", &owner.profile.standing_orders, |order| {
-            field("/on", one_of("prompt or action", &order.on, known.clone()))?;
-            let pools = owner.pools.iter().map(|pool| &*pool.name);
-            field(
-                "/keep",
-                order.keep.iter().try_for_each(|(pool, _)| one_of("pool", pool, pools.clone())),
-            )
-        })
-    }
 }
 
 /// Refuses an action whose parts do not go together. `rules` are those that it is written among.

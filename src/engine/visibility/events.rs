@@ -128,7 +128,7 @@ impl<R: Ruleset> Sight<'_, R> {
                 actions.retain(|_| privy);
                 true
             }
-            TimedOut { combatant, .. } => {
+            TimedOut { combatant, .. } | Said { combatant, .. } => {
                 *combatant = self.mask(combatant.as_ref());
                 true
             }

@@ -5,6 +5,7 @@ mod options;
 mod preview;
 mod prompts;
 mod sentences;
+mod story;
 mod view;
 
 pub use odds::Detail;
@@ -43,10 +44,22 @@ impl<'a, R: Ruleset> Projection<'a, R> {
         Self { version, viewer, caller: Caller::new(seat, meter.for_prompts()), meter, sight }
     }
 
+    /// Says which id is meant, where a combatant's name was given for it.
+    fn with_hint(&self, refusal: &Refusal) -> Refusal {
+        let given = refusal.unknown_id().map(str::to_lowercase);
+        let named = given.and_then(|given| {
+            self.sight
+                .state
+                .combatants()
+                .find(|one| self.sight.shows(one) && one.name.to_lowercase() == given)
+        });
+        named.map_or_else(|| refusal.clone(), |one| refusal.clone().meaning(&one.id))
+    }
+
     pub fn problem(&self, refusal: &Refusal) -> Problem {
         // The GM is also told of those who were about to join.
         let stranger = |id| self.caller.seat.is_gm().then_some(id);
-        Problem::of(refusal, |id| {
+        Problem::of(&self.with_hint(refusal), |id| {
             self.sight.find(id).map(|combatant| &*combatant.name).or(stranger(&**id))
         })
     }

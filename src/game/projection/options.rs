@@ -13,7 +13,7 @@ use crate::{
         rules::{CustomAction, Passive},
         ruleset::Ruleset,
     },
-    wire::{ActionOption, Choice, Options, Problem, Submission, Unavailable, one_line},
+    wire::{ActionOption, Assume, Choice, Options, Problem, Submission, Unavailable, one_line},
 };
 
 /// What a viewer may answer one prompt with.
@@ -31,7 +31,7 @@ impl Answers {
 }
 
 impl<R: Ruleset> Projection<'_, R> {
-    pub fn options(mut self, only: Option<&Id>) -> Result<Options, Problem> {
+    pub fn options(mut self, only: Option<&Id>, odds: Option<Assume>) -> Result<Options, Problem> {
         self.caller.effort = self.meter.for_options();
         let only = only.map(|id| self.version.meant_by(id, self.caller));
         let fight = &self.version.fight;
@@ -68,6 +68,9 @@ impl<R: Ruleset> Projection<'_, R> {
             self.list_actor(actor, &open, &mut menu);
         }
         menu.abridged = self.caller.effort.is_low();
+        if let Some(assume) = odds {
+            self.add_chances(&mut menu.options, assume);
+        }
         Ok(menu)
     }
 
@@ -130,6 +133,7 @@ impl<R: Ruleset> Projection<'_, R> {
             max_targets: None,
             area: None,
             caught: None,
+            chances: None,
         };
         let mut default = self.submission(open.actor(), &open.default_action(), prompt);
         let entitled =
@@ -228,6 +232,7 @@ impl<R: Ruleset> Projection<'_, R> {
             max_targets: rule.and_then(|rule| rule.max_targets),
             area: rule.and_then(|rule| rule.area),
             caught: caught.map(|ids| self.sight.filter(&ids)),
+            chances: None,
             submission: self.submission(Some(actor), &action, prompt),
             cost,
             choices: choices.into_iter().filter(|(_, choices)| !choices.is_empty()).collect(),

@@ -8,11 +8,16 @@ use crate::{
         ruleset::Ruleset,
         visibility::Caller,
     },
-    wire::{Preview, Problem, Submission},
+    wire::{Assume, Preview, Problem, Submission},
 };
 
 impl<R: Ruleset> Projection<'_, R> {
-    pub fn preview(mut self, submission: &Submission, detail: Detail) -> Result<Preview, Problem> {
+    pub fn preview(
+        mut self,
+        submission: &Submission,
+        detail: Detail,
+        assume: Assume,
+    ) -> Result<Preview, Problem> {
         self.caller.effort = self.meter.for_command();
         let (fight, submission) =
             (&self.version.fight, self.version.read_submission(submission, self.caller)?);
@@ -26,7 +31,7 @@ impl<R: Ruleset> Projection<'_, R> {
         match verdict {
             Ok(accepted) => {
                 let figures = (detail != Detail::Verdict)
-                    .then(|| self.figures(&submission, &accepted, detail));
+                    .then(|| self.figures(&submission, &accepted, detail, assume));
                 Ok(Preview {
                     legal: true,
                     cost: accepted.cost(),

@@ -52,7 +52,7 @@ impl<R: Ruleset> Projection<'_, R> {
         })
     }
 
-    fn notice(&self, event: &RecordEvent<R>) -> Option<(RecordSummary, String)> {
+    pub(super) fn notice(&self, event: &RecordEvent<R>) -> Option<(RecordSummary, String)> {
         Some(match event {
             RecordEvent::Configured(change) => {
                 let text = match (&change.config, change.terrain.len()) {
@@ -123,17 +123,21 @@ impl<R: Ruleset> Projection<'_, R> {
         }
     }
 
-    fn names(&self, ids: &[Id], joint: &str) -> String {
+    pub(super) fn names(&self, ids: &[Id], joint: &str) -> String {
         ids.iter().map(|id| self.sight.name(id)).collect::<Vec<_>>().join(joint)
     }
 
     /// Words an event that has been projected already.
-    fn sentence(&self, event: &CoreEvent) -> String {
+    pub(super) fn sentence(&self, event: &CoreEvent) -> String {
         use CoreEvent::*;
         let name = |id| self.sight.name(id);
         let answer = |kind| R::CATALOG.answer_noun(kind);
         match event {
-            Started {} => "The fight begins.".into(),
+            Said { combatant, words, by } => {
+let nameless = if *by == Agent::Gm { "The GM" } else { "A player" };
+format!("{} says: “{words}”", combatant.as_ref().map_or(nameless, name))
+}
+Started {} => "The fight begins.".into(),
             Paused {} => "The fight is paused.".into(),
             Resumed {} => "The fight goes on.".into(),
             Ended { winner: Some(winner) } => format!("The fight ends: the {} win.", side(*winner)),
@@ -157,7 +161,8 @@ OrderSet { order } => format!("The order is {}.", self.names(order, ", ")),
                 format!("{} waits until later in the round.", name(combatant))
             }
             TurnEnded { combatant } => format!("{}'s turn ends.", name(combatant)),
-            Declared { actor, action, targets, cost, kind: None, by: Agent::Rules, .. } => {
+            Declared { actor, action, .. } if action == "end_turn" => format!("{} ends the turn.", self.sight.name_of(actor.as_ref())),
+Declared { actor, action, targets, cost, kind: None, by: Agent::Rules, .. } => {
  format!("{}'s {} is set off{}{}.", self.sight.name_of(actor.as_ref()), action.title(), self.on(targets), price(cost)) }
 Declared { actor, action, targets, cost, using, kind, description, by } => {
 let with = using.iter().enumerate().map(|(index, id)| format!(" {} {}", if index == 0 { "with" } else { "and" }, id.title())).collect::<String>();
@@ -223,7 +228,7 @@ let with = using.iter().enumerate().map(|(index, id)| format!(" {} {}", if index
             ConditionSet { combatant, condition } => {
                 let (bearer, title) = (name(combatant), condition.name.title());
                 match condition.rank {
-                    Some(rank) => format!("{bearer} has the condition {title}, at {rank}."),
+                    Some(rank) => format!("{bearer}'s {title} stands at {rank}."),
                     None => format!("{bearer} gains the condition {title}."),
                 }
             }
@@ -278,7 +283,7 @@ ChainLimitReached { limit } => {
     }
 }
 
-fn an(noun: String) -> String {
+pub(super) fn an(noun: String) -> String {
     format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
 }
 

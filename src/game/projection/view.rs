@@ -71,6 +71,7 @@ impl<'a, R: Ruleset> Projection<'a, R> {
             by: entry.by.clone(),
             chain: entry.chain,
             events: self.events().map(|told| Slot::of(&told)).collect(),
+            story: self.story(),
             changed: self.changed(&earlier, recast || reconfigured),
             removed: removed.map(|old| old.id.clone()).collect(),
             roster: recast.then(|| shown(&self.sight).map(|c| c.id.clone()).collect()),

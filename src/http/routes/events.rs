@@ -13,7 +13,9 @@ use crate::{
         caller::Call,
         params::{self, AsSeat, EncounterPath, EntryForm},
     },
-    referee::{Access, Follower, LogCursor, Permission, Result, Written, failure},
+    referee::{
+        Access, Follower, LogCursor, Permission, Result, Written, event_lines, failure, story_lines,
+    },
     wire::Entry,
 };
 
@@ -31,6 +33,29 @@ pub(super) struct LogQuery {
     /// Seconds to wait for an entry if there is none yet. It waits 60 at the most.
     #[param(minimum = 0)]
     wait: Option<f64>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct TranscriptQuery {
+    /// The version to start after. The default is 0, the beginning.
+    after: Option<u64>,
+    /// The most entries to tell.
+    #[param(minimum = 1)]
+    limit: Option<u64>,
+    /// Seconds to wait for an entry if there is none yet. It waits 60 at the most.
+    #[param(minimum = 0)]
+    wait: Option<f64>,
+    /// `full`, the default, has a line for each event. `short` has each entry's `story`.
+    #[param(inline)]
+    style: Option<Style>,
+}
+
+#[derive(Clone, Copy, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum Style {
+    Full,
+    Short,
 }
 
 /// A run of entries, oldest first.
@@ -51,7 +76,8 @@ pub(super) struct EntryPage {
     responses((status = 200, description = "One page, which may be empty.")))]
 pub(super) async fn page(mut call: Call<LogQuery>) -> Result<Written<EntryPage>> {
     let limit = params::page_size(call.query.limit, 500, 1000)?;
-    let (access, after, last) = span(&mut call, limit).await?;
+    let LogQuery { after, wait, .. } = call.query;
+    let (access, after, last) = span(&mut call, after, wait, limit).await?;
     let mut page = br#"{"entries":["#.to_vec();
     let (mut cursor, most_effort) =
         (LogCursor::after(after), call.referee.limits.effort as u64 / 2);
@@ -65,13 +91,15 @@ pub(super) async fn page(mut call: Call<LogQuery>) -> Result<Written<EntryPage>>
 
 /// Read the log as text
 ///
-/// One line for each event that the caller may see, for the whole fight unless `limit` is given.
+/// What the caller may see, event by event or as a story, for the whole fight unless `limit` is given.
 #[utoipa::path(get, path = "/v1/{ruleset}/encounters/{id}/transcript",
-    operation_id = "get_transcript", params(EncounterPath, LogQuery, AsSeat),
+    operation_id = "get_transcript", params(EncounterPath, TranscriptQuery, AsSeat),
     responses((status = 200, description = "The story.", body = String, content_type = "text/plain")))]
-pub(super) async fn transcript(mut call: Call<LogQuery>) -> Result<Response> {
+pub(super) async fn transcript(mut call: Call<TranscriptQuery>) -> Result<Response> {
     let limit = params::page_size(call.query.limit, u64::MAX, u64::MAX)?;
-    let (access, after, last) = span(&mut call, limit).await?;
+    let TranscriptQuery { after, wait, style, .. } = call.query;
+    let (access, after, last) = span(&mut call, after, wait, limit).await?;
+    let lines = if matches!(style, Some(Style::Short)) { story_lines } else { event_lines };
     let text = stream::try_unfold(LogCursor::after(after), move |mut cursor| {
         let (referee, access) = (call.referee.clone(), access.clone());
         async move {
@@ -89,9 +117,14 @@ pub(super) async fn transcript(mut call: Call<LogQuery>) -> Result<Response> {
 }
 
 /// Lets the caller in, waits if it asks to, and says after which version to tell, and up to which.
-async fn span(call: &mut Call<LogQuery>, limit: u64) -> Result<(Access, u64, u64)> {
+async fn span<Q>(
+    call: &mut Call<Q>,
+    after: Option<u64>,
+    wait: Option<f64>,
+    limit: u64,
+) -> Result<(Access, u64, u64)> {
     let mut access = call.authorize(Permission::Read).await?;
-    let (after, wait) = (call.query.after.unwrap_or(0), params::patience(call.query.wait)?);
+    let (after, wait) = (after.unwrap_or(0), params::patience(wait)?);
     if !wait.is_zero() && access.encounter().version() <= after {
         let mut follower = Follower::new(&call.referee, call.target.clone(), &access)?;
         access = follower.wait(after, wait).await?;
@@ -103,12 +136,5 @@ async fn span(call: &mut Call<LogQuery>, limit: u64) -> Result<(Access, u64, u64
 fn list_item(at: &dyn Encounter, viewer: &Viewer, meter: &Meter, out: &mut Vec<u8>) -> Result<()> {
     serde_json::to_writer(&mut *out, &at.entry(viewer, meter)).map_err(failure)?;
     out.push(b',');
-    Ok(())
-}
-
-fn lines(at: &dyn Encounter, viewer: &Viewer, meter: &Meter, out: &mut Vec<u8>) -> Result<()> {
-    for sentence in at.sentences(viewer, meter) {
-        out.extend(sentence.bytes().chain(*b"\n"));
-    }
     Ok(())
 }

@@ -87,6 +87,7 @@ pub(super) fn all() -> OpenApiRouter<Arc<Referee>> {
         .routes(route!(server::readiness))
         .routes(route!(server::metrics))
         .routes(route!(server::openapi))
+        .routes(route!(server::game_openapi))
         .routes(route!(docs::page))
 }
 

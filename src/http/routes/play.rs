@@ -12,7 +12,7 @@ use crate::{
         params::{AsSeat, EncounterPath, EntryForm, IfMatch, RetryKey},
     },
     referee::{Intent, Permission, Result, Written},
-    wire::{Entry, Options, Preview, Submission, Undo},
+    wire::{Assume, Entry, Options, Preview, Submission, Undo},
 };
 
 #[derive(Deserialize, IntoParams)]
@@ -21,6 +21,11 @@ pub(super) struct OptionsQuery {
     /// Only this combatant's.
     #[param(value_type = Option<String>)]
     actor: Option<Id>,
+    /// With `true`, each option has its `chances`.
+    odds: Option<bool>,
+    /// What the odds take others to answer: each prompt's `default`, or what is `likely`.
+    #[param(inline)]
+    assume: Option<Assume>,
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -30,6 +35,9 @@ pub(super) struct PreviewQuery {
     odds: Option<bool>,
     /// With `false`, `defenses` is left empty, which is quicker and enough for a button.
     defenses: Option<bool>,
+    /// What the odds take others to answer: each prompt's `default`, or what is `likely`.
+    #[param(inline)]
+    assume: Option<Assume>,
 }
 
 /// List what may be submitted
@@ -41,11 +49,12 @@ pub(super) struct PreviewQuery {
     responses((status = 200, description = "The caller's options.")))]
 pub(super) async fn options(mut call: Call<OptionsQuery>) -> Result<Written<Options>> {
     let access = call.authorize(Permission::Read).await?;
-    let actor = call.query.actor;
+    let OptionsQuery { actor, odds, assume } = call.query;
+    let odds = (odds == Some(true)).then(|| assume.unwrap_or_default());
     let held = access.clone();
     call.referee
         .read(&access, move |meter| {
-            Written::of(&held.encounter().options(&held.viewer, actor.as_ref(), meter)?)
+            Written::of(&held.encounter().options(&held.viewer, actor.as_ref(), odds, meter)?)
         })
         .await
 }
@@ -77,9 +86,9 @@ pub(super) async fn preview(mut call: Call<PreviewQuery>, body: Body) -> Result<
         PreviewQuery { defenses: Some(false), .. } => Detail::Odds,
         _ => Detail::Defenses,
     };
-    let held = access.clone();
+    let (held, assume) = (access.clone(), call.query.assume.unwrap_or_default());
     let job = move |meter: &Meter| {
-        Written::of(&held.encounter().preview(&submission, detail, &held.viewer, meter)?)
+        Written::of(&held.encounter().preview(&submission, detail, assume, &held.viewer, meter)?)
     };
     call.referee.read(&access, job).await
 }

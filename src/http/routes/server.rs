@@ -1,6 +1,6 @@
 //! What the server is, what it plays, and how it is doing.
 
-use std::sync::LazyLock;
+use std::{collections::BTreeMap, sync::LazyLock};
 
 use axum::{extract::State, response::Response};
 use serde::Serialize;
@@ -109,11 +109,40 @@ pub(super) async fn openapi(State(referee): App, Prefix(prefix): Prefix) -> Resu
         LazyLock::new(|| referee::json(http::document()));
     let text =
         referee.work(&referee.own_shares, 0, |_| TEXT.as_deref().map_err(Clone::clone)).await?;
+    Ok(served_at(&prefix, text))
+}
+
+/// Read one game's document
+///
+/// This game's routes and those that all share, tagged by resource.
+#[utoipa::path(get, path = "/v1/{ruleset}/openapi.json", operation_id = "get_openapi", security(()),
+    params(RulesetPath),
+    responses((status = 200, description = "OpenAPI 3.1.", body = IndexMap<String, Value>)))]
+pub(super) async fn game_openapi(
+    State(referee): App,
+    Ruleset(game): Ruleset,
+    Prefix(prefix): Prefix,
+) -> Result<Response> {
+    static TEXTS: LazyLock<referee::Result<BTreeMap<&str, Vec<u8>>>> = LazyLock::new(|| {
+        crate::rulesets::all()
+            .map(|game| Ok((game.info().id, referee::json(&http::document_of(game))?)))
+            .collect()
+    });
+    let texts =
+        referee.work(&referee.own_shares, 0, |_| TEXTS.as_ref().map_err(Clone::clone)).await?;
+    let text =
+        texts.get(game.info().id).ok_or_else(|| referee::failure("a game has no document"))?;
+    Ok(served_at(&prefix, text))
+}
+
+fn served_at(prefix: &str, document: &'static [u8]) -> Response {
     if prefix.is_empty() {
-        return Ok(answer::send(answer::JSON, text));
+        return answer::send(answer::JSON, document);
     }
     // An edit of the text, because the document is too large to write out for each request.
     let servers = |url: &str| format!(r#""servers":[{{"url":"{url}"}}]"#);
-    let text = String::from_utf8_lossy(text).replacen(&servers("/"), &servers(&prefix), 1);
-    Ok(answer::send(answer::JSON, text))
+    answer::send(
+        answer::JSON,
+        String::from_utf8_lossy(document).replacen(&servers("/"), &servers(prefix), 1),
+    )
 }

@@ -4,14 +4,14 @@ use serde_json::{Value, json};
 
 use super::{notice, webhooks::StoredWebhook};
 use crate::{
-    engine::primitives::{Code, Meter},
-    game::{Encounter, Viewer},
+    engine::primitives::Code,
+    game::Viewer,
     referee::{
         Access, LogCursor, Referee, Result,
         campaigns::{CampaignState, CurrentCampaign},
         json,
         listing::status_name,
-        now, random_id, time,
+        now, random_id, story_lines, time,
     },
     store::{Key, NoticeRow, WebhookRow},
     webhooks::{
@@ -104,18 +104,6 @@ impl Referee {
         let messages = bodies.iter().map(message).collect::<Result<_>>()?;
         Ok(Some(News { messages, noticed, bookmark: Some((next.encounter, next.version)) }))
     }
-}
-
-fn story_lines(
-    at: &dyn Encounter,
-    viewer: &Viewer,
-    meter: &Meter,
-    out: &mut Vec<u8>,
-) -> Result<()> {
-    for line in at.sentences(viewer, meter) {
-        out.extend(line.bytes().chain(*b"\n"));
-    }
-    Ok(())
 }
 
 fn as_json(campaign: &CurrentCampaign, notice: &Notice, name: &str, story: &[String]) -> Value {

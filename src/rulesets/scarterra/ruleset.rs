@@ -191,6 +191,16 @@ impl Views for Scarterra {
     type Derived = view::Derived;
     type FighterView = view::FighterView;
     type SceneView = view::SceneView;
+
+    fn is_story(event: &Event) -> bool {
+        match event {
+            Event::InitiativeSet { .. } | Event::LoadChanged { .. } => false,
+            // An attack is told as it resolves, and a wound as the loss that it is.
+            Event::PartBegan { action, .. } => !matches!(&**action, "attack" | "shoot" | "throw"),
+            Event::Damaged { amount, .. } => amount.is_none_or(|levels| levels == 0),
+            _ => true,
+        }
+    }
     type Equipment = gear::Equipment;
 
     fn equipment() -> Self::Equipment {

@@ -83,6 +83,14 @@ impl Combatant {
         })
     }
 
+    /// Whether it is in a state to take a command from `commander`.
+    pub fn can_heed(&self, commander: &Self) -> bool {
+        self.is_conscious()
+            && !self.has(BLINDED)
+            && self.game.prepared.is_none()
+            && !commander.is_concealed_from(self)
+    }
+
     /// `None` without a map.
     pub fn hexes_to(&self, other: &Self) -> Option<i32> {
         Some(self.position?.distance(other.position?))

@@ -268,6 +268,17 @@ impl Views for ShatteredWilds {
     type Derived = Derived;
     type FighterView = FighterView;
     type SceneView = Scene;
+
+    fn is_story(event: &Event) -> bool {
+        !matches!(
+            event,
+            Event::InitiativeSet { .. }
+                | Event::MovementBanked { .. }
+                | Event::DamagePending { .. }
+                | Event::LoadChanged { .. }
+                | Event::SpellHeld { .. }
+        )
+    }
     type Equipment = Equipment;
 
     fn equipment() -> Equipment {

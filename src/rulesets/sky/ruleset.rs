@@ -239,6 +239,10 @@ impl<E: Edition> Views for Sky<E> {
     type Derived = Derived;
     type FighterView = FighterView;
     type SceneView = SceneView;
+
+    fn is_story(event: &Event) -> bool {
+        !matches!(event, Event::Damaged { .. } | Event::AbilityUsed { .. })
+    }
     type Equipment = catalog::Equipment;
 
     fn equipment() -> Self::Equipment {

@@ -2,7 +2,11 @@
 
 use serde_json::{Value, json};
 
-use crate::spec::{GameSchemas, components::Components, schema::referent};
+use crate::spec::{
+    GameSchemas,
+    components::Components,
+    schema::{list, referent},
+};
 
 /// Gives an operation's body an example, unless the route has one of its own.
 pub fn add(operation: &mut Value, game: &GameSchemas, components: &Components) {
@@ -35,7 +39,11 @@ fn example(schema: &Value, game: &GameSchemas, components: &Components) -> Optio
         }
         "CharacterPatch" | "CombatantPatch" => json!({"name": "Kira the Bold"}),
         "EncounterPatch" => json!({"settings": {"deadlines": {"prompt": 60}}}),
-        "Submission" => json!({"action": {"type": "skip_turn"}, "note": "Away from the table."}),
+        "Submission" => {
+            let foe = list(setup, "combatants").iter().find(|one| one["side"] != first["side"])?;
+            // Forced, since the dice decide whose turn comes first.
+            json!({"actor": first["id"], "action": {"type": game.usual_attack, "target": foe["id"]}, "force": true})
+        }
         "Undo" => json!({"fresh_dice": true}),
         _ if holds_setup => json!({"encounter": setup, "runs": 100}),
         name => game.examples.get(name).or(components.resolve(schema)["examples"].get(0))?.clone(),

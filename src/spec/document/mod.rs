@@ -2,6 +2,8 @@
 
 mod errors;
 mod examples;
+mod fields;
+mod one_game;
 mod operations;
 mod stamper;
 
@@ -10,6 +12,7 @@ use std::collections::BTreeSet;
 use serde_json::{Map, Value, json};
 use utoipa::openapi::OpenApi;
 
+pub use self::one_game::of_one_game;
 use self::stamper::Stamper;
 use super::{
     Schemas,
@@ -48,6 +51,7 @@ pub fn document(routes: OpenApi, games: &[&Schemas]) -> Value {
         }
     }
     sharpen(&paths, &mut components);
+    fields::describe(&mut components);
     components.add("ProblemCode", &errors::codes(games.iter().flat_map(|game| game.codes)));
 
     let game_tags = games.iter().map(|game| {

@@ -12,7 +12,12 @@ async fn hook(group: &Group, receiver: &Receiver, fields: Value) -> String {
 }
 
 async fn story(seat: &Table, after: u64) -> Vec<Value> {
-    seat.get(&format!("/transcript?after={after}")).await.text.lines().map(Into::into).collect()
+    seat.get(&format!("/transcript?style=short&after={after}"))
+        .await
+        .text
+        .lines()
+        .map(Into::into)
+        .collect()
 }
 
 #[tokio::test]
@@ -137,11 +142,16 @@ async fn discord_gets_short_escaped_messages_that_mention_only_who_is_awaited() 
     for one in setup["combatants"].as_array_mut().unwrap() {
         one["name"] = "*🐉".repeat(100).into();
     }
-    group.fight(setup).await;
+    let gm = group.fight(setup).await;
+    for _ in 0..2 {
+        gm.submit(json!({"action": {"type": "say", "words": "*🐉".repeat(300)}})).await.ok();
+    }
 
     let is_call = |body: &Value| text(&body["content"]).ends_with("(turn) <@111>");
-    eventually("Cook is called", async || receiver.received().iter().any(|one| is_call(&one.body)))
-        .await;
+    eventually("Cook is called", async || {
+        receiver.received().iter().skip(1).any(|one| is_call(&one.body))
+    })
+    .await;
     let received = receiver.received();
     assert!(received.len() > 1);
     assert!(text(&received[0].body["content"]).starts_with(

@@ -26,6 +26,7 @@ async fn contended_writes_succeed_whatever_the_default_isolation() {
 async fn another_programs_migrations_are_not_taken_for_a_newer_fray() {
     for data in Data::both().await {
         Fray::on(data.clone(), &[]).await.stop().await;
+        data.execute("DELETE FROM _sqlx_migrations WHERE version > 1".into()).await;
         for change in [
             "version = 20240131120000",
             "version = 1, checksum = substr(checksum, 2)",

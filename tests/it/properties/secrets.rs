@@ -94,7 +94,16 @@ pub async fn holds(ruleset: &str) {
         for (seat, stream) in [&player, &spectator].into_iter().zip(&mut streams) {
             assert_clean(&json!(stream.until(gm.version().await).await).to_string());
             assert_clean(&json!(seat.entries().await).to_string());
-            for path in ["", "?version=1", "/transcript", "/options", "/export", "/tokens"] {
+            for path in [
+                "",
+                "?version=1",
+                "/transcript",
+                "/transcript?style=short",
+                "/options",
+                "/options?odds=true&assume=likely",
+                "/export",
+                "/tokens",
+            ] {
                 clean(seat.get(path).await);
             }
         }

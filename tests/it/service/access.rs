@@ -29,6 +29,7 @@ const WHO_MAY: &[(&str, &str)] = &[
     ("GET /v1/rulesets", ALL),
     ("GET /v1/encounters", MEMBERS),
     ("GET {rs}/catalog", ALL),
+    ("GET {rs}/openapi.json", ALL),
     ("GET {rs}/characters", KEEPERS),
     ("POST {rs}/characters", OWNERS),
     ("GET {rs}/characters/{id}", KEEPERS),

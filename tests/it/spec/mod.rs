@@ -158,6 +158,53 @@ fn every_schema_has_a_description() {
 }
 
 #[test]
+fn every_field_has_a_description() {
+    let fields = entries(&DOCUMENT["components"]["schemas"]).flat_map(|(name, schema)| {
+        entries(&schema["properties"]).map(move |(field, schema)| (name, field, schema))
+    });
+    let silent: Vec<_> = fields
+        .filter(|(.., schema)| schema["description"].is_null())
+        .map(|(name, field, _)| format!("{name}.{field}"))
+        .collect();
+    assert_eq!(silent, [""; 0]);
+}
+
+#[tokio::test]
+async fn one_games_document_is_the_whole_less_the_other_games() {
+    let fray = Fray::start().await;
+    for ruleset in rulesets() {
+        let own = fray.anonymous().get(&format!("/v1/{ruleset}/openapi.json")).await.ok();
+        let others: Vec<_> = rulesets()
+            .into_iter()
+            .filter(|id| *id != ruleset)
+            .map(|id| format!("/v1/{id}/"))
+            .collect();
+        let kept: Vec<_> = operations()
+            .filter(|(_, path, _)| !others.iter().any(|other| path.starts_with(other)))
+            .collect();
+        assert_eq!(entries(&own["paths"]).flat_map(|(_, item)| entries(item)).count(), kept.len());
+        // So each of its examples is one that `truth` sends.
+        for (method, path, operation) in kept {
+            let mut copy = own["paths"][path][method].clone();
+            assert!(items(&own["tags"]).iter().any(|tag| tag["name"] == copy["tags"][0]), "{path}");
+            copy["tags"] = operation["tags"].clone();
+            assert_eq!(copy, *operation);
+        }
+        for (_, object) in objects(&own, "") {
+            if let Some(target) = object["$ref"].as_str() {
+                assert_eq!(own.pointer(&target[1..]), DOCUMENT.pointer(&target[1..]), "{target}");
+            }
+        }
+        let submit = &own["paths"][format!("/v1/{ruleset}/encounters/{{id}}/actions")]["post"];
+        assert_eq!(submit["tags"][0], "Play");
+        assert!(
+            submit["requestBody"]["content"]["application/json"]["example"]["action"]["target"]
+                .is_string()
+        );
+    }
+}
+
+#[test]
 fn every_game_has_every_route_with_schemas_of_its_own() {
     let mut views = Vec::new();
     for ruleset in rulesets() {

@@ -11,6 +11,7 @@ const ANSWERS = [
   ["ask", "Ask me"],
   ["always", "Always"],
   ["never", "Never"],
+  ["auto", "If it is wise"],
 ];
 
 /** @param {Session} session @param {Combatant} combatant */
@@ -20,7 +21,7 @@ export function standingOrders(session, { id, name, standing_orders }) {
   const answers = actions.filter(
     ({ traits }) => traits.includes("reaction") || traits.includes("triggered"),
   );
-  const kinds = prompts.map(({ name }) => name);
+  const kinds = [...prompts.map(({ name }) => name), "any"];
   const named = new Set([...held.map(({ on }) => on), ...answers.map(({ type }) => type)]);
   const singles = [...named].filter((on) => !kinds.includes(on));
   /** @param {string} on */

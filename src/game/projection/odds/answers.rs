@@ -23,6 +23,11 @@ impl<R: Ruleset> Projection<'_, R> {
             || self.sight.knows_numbers(actor) && R::CATALOG.evident_answers.contains(&&**answer)
     }
 
+    /// Whether figures may take this answer as likely. The actor's own answers are its to choose.
+    pub(super) fn may_assume(&self, subject: &Subject, actor: &Id, answer: &Name) -> bool {
+        !subject.is_actor(actor) && self.is_evident(actor, answer)
+    }
+
     fn evident<'l>(&self, prompt: &'l SeenPrompt<R>) -> impl Iterator<Item = &'l LegalAction<R>> {
         prompt.answers.iter().filter(|answer| self.is_evident(&prompt.actor, &answer.action.name()))
     }

@@ -1,6 +1,7 @@
 //! A preview's figures, as one viewer may have them.
 
 mod answers;
+mod chances;
 mod subject;
 
 use self::subject::Subject;
@@ -9,10 +10,10 @@ use crate::{
     engine::{
         judge::{Accepted, Submission},
         odds::{Forecast, Ledger, SeenRoll},
-        primitives::{Effort, Id},
+        primitives::{Effort, Id, Name},
         ruleset::Ruleset,
     },
-    wire::{Basis, Expectation, ExpectedRoll, Odds, Preview},
+    wire::{Assume, Basis, Expectation, ExpectedRoll, Odds, Preview},
 };
 
 /// The trials of one sampled forecast.
@@ -51,6 +52,7 @@ impl<R: Ruleset> Projection<'_, R> {
         submission: &Submission<R>,
         accepted: &Accepted<R>,
         detail: Detail,
+        assume: Assume,
     ) -> Preview {
         let without = |basis| Preview { basis: Some(basis), ..Preview::default() };
         let Some(subject) = Subject::of(&self.version.fight, accepted) else {
@@ -60,7 +62,9 @@ impl<R: Ruleset> Projection<'_, R> {
         let Some(fight) = &self.version.fight.as_known_to(&self.sight) else {
             return without(Basis::Secret);
         };
-        let forecast = Forecast { fight, submission, caller: self.caller, stance: None };
+        let allows = |actor: &Id, answer: &Name| self.may_assume(&subject, actor, answer);
+        let likely = (assume == Assume::Likely).then_some(&allows as _);
+        let forecast = Forecast { fight, submission, caller: self.caller, stance: None, likely };
         let budget = Budget::new(self.caller.effort);
         if !subject.parties().all(|id| self.sight.knows_numbers(id)) {
             return self.own_roll(&forecast, &subject, &budget);

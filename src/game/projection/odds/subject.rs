@@ -31,7 +31,7 @@ impl Subject {
     pub fn of<R: Ruleset>(fight: &Fight<R>, accepted: &Accepted<R>) -> Option<Self> {
         let targets = accepted.plan().map(|plan| plan.targets.clone()).unwrap_or_default();
         let key = match accepted {
-            Accepted::Order(_) => return None,
+            Accepted::Order(_) | Accepted::Talk(..) => return None,
             Accepted::Unprompted(actor, _) => {
                 let actor = Some(actor.clone());
                 return Some(Self { actor, targets, cause: None, stands_alone: true });

@@ -1,6 +1,7 @@
 //! What the catalog says of the game.
 
 mod actions;
+mod wording;
 
 use std::sync::LazyLock;
 
@@ -52,6 +53,8 @@ pub const CATALOG: GameCatalog = GameCatalog {
     tracks: &[HEALTH],
     secret_targets: &[],
     vitals: &[HEALTH],
+    usual_attack: "attack",
+    story: wording::WORDING,
     evident_answers: &["dodge", "parry", "block"],
     untold_events: &[],
     actions,

@@ -4,6 +4,7 @@ mod actions;
 mod feats;
 mod spells;
 pub mod terms;
+mod wording;
 
 use std::sync::LazyLock;
 
@@ -62,6 +63,8 @@ pub const CATALOG: GameCatalog = GameCatalog {
     tracks: &[],
     secret_targets: &[],
     vitals: &VITALS,
+    usual_attack: "strike",
+    story: wording::WORDING,
     evident_answers: &[
         "basic_defense",
         "dodge",

@@ -13,7 +13,7 @@ use crate::{
             Kind,
             terms::{CHANNEL, CONCENTRATE, DC},
         },
-        combatant::{BLIND_SENSE, BLINDED, EXHAUSTION, SP},
+        combatant::{BLIND_SENSE, EXHAUSTION, SP},
         map::{Ground, Hex, are_connected},
         resolve::{Act, Detail},
         sheet::{Item, Mode, Stat, feat},
@@ -70,11 +70,7 @@ impl PlanBuilder<'_> {
             .at("/action/action"));
         }
         let other = self.aim_at(target)?;
-        let heeds = other.is_conscious()
-            && !other.has(BLINDED)
-            && other.game.prepared.is_none()
-            && !self.actor().is_concealed_from(other);
-        self.check.require(heeds, || {
+        self.check.require(other.can_heed(self.actor()), || {
             refusal!(
                 Code::INVALID_TARGET,
                 "{target} is in no state to heed a command.",

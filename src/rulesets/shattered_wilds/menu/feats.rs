@@ -19,7 +19,8 @@ pub fn propose(check: &Check, kind: Kind, menu: &mut Menu) {
             let (attacks, rest): (Vec<_>, Vec<_>) = Kind::all()
                 .filter(|kind| kind.can_be_commanded())
                 .partition(|kind| kind.row().group == Group::Attack);
-            let allies = nearest(check, false);
+            let mut allies = nearest(check, false);
+            allies.retain(|ally| ally.can_heed(check.actor));
             for other in if allies.is_empty() { nearest(check, true) } else { allies } {
                 let known = attacks
                     .iter()

@@ -100,8 +100,9 @@ impl Act {
             }
             _ => false,
         };
-        let has_orders =
-            |id: &Id| state.get(id).is_some_and(|asked| !asked.profile.standing_orders.is_empty());
+        let has_orders = |id: &Id| {
+            state.get(id).is_some_and(|asked| state.standing_orders(asked).next().is_some())
+        };
         if !who.iter().any(|id| !quiet || has_orders(id)) {
             return None;
         }

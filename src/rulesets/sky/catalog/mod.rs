@@ -2,6 +2,7 @@
 
 mod abilities;
 mod actions;
+mod wording;
 
 pub use abilities::{AbilityBook, UNCOUNTERABLE};
 pub use actions::{Access, Basic, Verb};
@@ -110,6 +111,8 @@ pub const fn catalog<E: Edition>() -> GameCatalog {
         tracks: &[],
         secret_targets: &[E::OPENING_ROLL],
         vitals: &[LIFE],
+        usual_attack: "melee_attack",
+        story: wording::WORDING,
         evident_answers: &["pay"],
         actions: actions::<E>,
     }

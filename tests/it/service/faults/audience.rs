@@ -34,7 +34,7 @@ impl Audience {
             self.fed.lock().get(&table.id) == Some(&version)
         })
         .await;
-        let transcript = self.spectator.sit(table).get("/transcript").await.text;
+        let transcript = self.spectator.sit(table).get("/transcript?style=short").await.text;
         assert_eq!(
             self.receiver.story_up_to(&table.id, version).await,
             Vec::from_iter(transcript.lines())

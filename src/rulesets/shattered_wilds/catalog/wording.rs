@@ -1,0 +1,42 @@
+//! How a story speaks of the game.
+
+use crate::engine::ruleset::Wording;
+
+pub const WORDING: Wording = Wording {
+    verbs: &[
+        ("strike", "strikes {target}"),
+        ("focused_strike", "aims a strike at {target}"),
+        ("charge", "charges {target}"),
+        ("stun", "tries to stun {target}"),
+        ("feint", "feints at {target}"),
+        ("trip", "tries to trip {target}"),
+        ("grapple", "grabs at {target}"),
+        ("shove", "shoves {target}"),
+        ("disarm", "tries to disarm {target}"),
+        ("demoralize", "tries to demoralize {target}"),
+        ("aim", "takes aim at {target}"),
+        ("spell_attack", "casts a spell at {target}"),
+        ("divine_attack", "calls down power on {target}"),
+        ("inspire", "inspires {target}"),
+        ("calm", "calms {target}"),
+        ("basic_defense", "defends"),
+        ("dodge", "dodges"),
+        ("shield_block", "blocks"),
+        ("take_cover", "takes cover"),
+        ("steel_conviction", "stands firm"),
+        ("shrug_off", "tries to shrug it off"),
+        ("catch_breath", "takes a breath"),
+        ("focus", "focuses"),
+        ("get_up", "gets up"),
+        ("escape", "tries to break free"),
+        ("hide", "tries to hide"),
+        ("reload", "reloads"),
+        ("luck_die", "tries their luck"),
+        ("extra_die", "adds a die"),
+        ("stride", "moves"),
+        ("save", "tries to resist"),
+    ],
+    adjectives: &["off_guard", "distraught", "prone", "unconscious", "dead"],
+    wrappers: &["opportunity_attack", "charge", "cast", "channel"],
+    bookkeeping: &["end_turn"],
+};
