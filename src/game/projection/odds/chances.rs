@@ -5,7 +5,7 @@ use crate::{
     engine::{
         model::{Action, Fight},
         odds::Forecast,
-        primitives::{Effort, Id, Name},
+        primitives::{Effort, Id, Name, Slot},
         ruleset::Ruleset,
         visibility::Caller,
     },
