@@ -1,4 +1,4 @@
-//! `fray demo`: a game's example fight in a throwaway store, with the foes on automatic play.
+//! `fray demo`: a game's example fight in a throwaway store, with automatic foes and rulings.
 
 use std::io::ErrorKind;
 
@@ -32,7 +32,7 @@ pub(super) async fn run(ruleset: Option<String>, settings: Settings) -> Result<(
          Player  {link}{player}\n  \
          GM      {link}{gm}\n  \
          Key     {}\n\
-         The player has every hero; the GM also makes rulings and can undo.\n\
+         The player has every hero; the GM can also undo and overrule.\n\
          Ctrl-C stops the server and throws the fight away.",
         game.name,
         server.key(),
@@ -56,6 +56,7 @@ async fn listen(address: &str) -> Result<TcpListener, Error> {
 async fn set_table(api: &Api<'_>, ruleset: &str) -> Result<[String; 2], Error> {
     let mut setup = api.call(&format!("/v1/{ruleset}/catalog"), None).await?["example"].take();
     setup["id"] = ENCOUNTER.into();
+    setup["settings"]["automatic_rulings"] = true.into();
     for combatant in setup["combatants"].as_array_mut().into_iter().flatten() {
         combatant["automatic"] = (combatant["side"] == "foes").into();
     }

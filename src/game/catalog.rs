@@ -21,6 +21,7 @@ pub(super) fn of<R: Ruleset>() -> Catalog {
     Catalog {
         ruleset: R::CATALOG.info,
         actions,
+        usual_attack: R::CATALOG.usual_attack,
         orders: variants::<Order>("order"),
         pools: R::CATALOG.pools,
         conditions: R::CATALOG.conditions,
@@ -40,6 +41,7 @@ pub(super) fn of<R: Ruleset>() -> Catalog {
         damage_forms: R::CATALOG.damage_forms,
         terrains: R::CATALOG.terrains,
         bestiary: (R::CATALOG.bestiary)(),
+        recipes: (R::CATALOG.recipes)(),
         codes: Code::COMMON.iter().chain(R::CATALOG.codes).map(code).collect(),
         example: serde_json::from_str(R::CATALOG.example).unwrap_or_default(),
     }

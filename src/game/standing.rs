@@ -50,7 +50,8 @@ impl Standing {
         }
         let wait = |(id, kind): (Option<&Id>, Name)| {
             let Some(one) = id.and_then(|id| state.get(id)) else {
-                return Some(Wait { kind, combatant: None, character: None, hidden: false });
+                let wait = Wait { kind, combatant: None, character: None, hidden: false };
+                return (!state.table_settings().automatic_rulings).then_some(wait);
             };
             let masters = std::iter::successors(Some(one), |one| state.get(one.summoner()?));
             (!one.profile.automatic).then(|| Wait {

@@ -31,6 +31,11 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
 #[folder = "web/page"]
 struct Files;
 
+/// The client's retrying and following, which the page imports as `core/`.
+#[derive(RustEmbed)]
+#[folder = "clients/typescript/src/core"]
+struct ClientCore;
+
 pub(super) fn routes() -> Router<Arc<Referee>> {
     Router::new().route("/", get(index)).route("/page/{*file}", get(asset))
 }
@@ -54,7 +59,8 @@ async fn asset(At(name): At<String>, request: HeaderMap) -> Result<Response> {
 }
 
 fn find(name: &str) -> Result<EmbeddedFile> {
-    Files::get(name).ok_or_else(|| Problem::new(Code::NOT_FOUND, "There is no such file."))
+    let file = name.strip_prefix("core/").map_or_else(|| Files::get(name), ClientCore::get);
+    file.ok_or_else(|| Problem::new(Code::NOT_FOUND, "There is no such file."))
 }
 
 fn send(

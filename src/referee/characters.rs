@@ -131,6 +131,20 @@ impl Referee {
         .await
     }
 
+    /// A character as it would be stored.
+    pub async fn preview_character(
+        &self,
+        access: &PlayerAccess,
+        game: AnyGame,
+        character: NewCharacter,
+    ) -> Result<Written<Character>> {
+        let (id, most) = (chosen_or_random(character.id.clone())?, self.settings.max_body_bytes);
+        self.with_rules(&access.campaign, game, json_length(&character), move |rules, limits| {
+            checked(rules, id, character, limits, most).map(|(_, answer)| answer.body)
+        })
+        .await
+    }
+
     /// Stores a new character, and answers with it.
     pub async fn create_character(
         &self,

@@ -1,5 +1,6 @@
 //! The games. This is the only place that names them all.
 
+mod recipes;
 mod scarterra;
 mod shattered_wilds;
 mod sky;

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use super::setup::Setup;
 use crate::engine::{
     primitives::{GameEquipment, Name},
-    rules::Creature,
+    rules::{Creature, Recipe},
     ruleset::{ActionInfo, ConditionInfo, RulesetInfo, Topic},
 };
 
@@ -17,6 +17,8 @@ pub struct Catalog {
     pub ruleset: RulesetInfo,
     /// The game's own, and then those of every game, which have the trait `common`.
     pub actions: Vec<ActionInfo>,
+    /// The type of its plainest attack.
+    pub usual_attack: &'static str,
     /// The GM's orders.
     pub orders: Vec<ActionInfo>,
     pub pools: &'static [Topic],
@@ -49,6 +51,8 @@ pub struct Catalog {
     pub terrains: &'static [&'static str],
     /// Ready foes of Fray's own making, weakest first. A combatant or a `summon` names one in `creature`.
     pub bestiary: &'static [Creature],
+    /// The house rules of the manual's cookbook, in this game's words.
+    pub recipes: Vec<Recipe>,
     /// Every error code that this game can give.
     pub codes: Vec<CodeInfo>,
     /// A setup that can be posted as it is.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::problem::Problem;
-use crate::engine::primitives::{Cost, Die, GameAction, Id, Name, Term};
+use crate::engine::primitives::{Cost, Die, GameAction, GamePosition, Id, Name, Term};
 
 /// What would come of a submission, up to the end of the chain that it starts or belongs to. For
 /// a refusal, and with `?odds=false`, every list is empty.
@@ -20,6 +20,9 @@ pub struct Preview {
     /// For an area: whom it catches, of those whom the caller can see.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub caught: Option<Vec<Id>>,
+    /// For a move from hex to hex: each place that it would enter, if nothing stopped it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub path: Vec<GamePosition>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub basis: Option<Basis>,
     /// The odds of the check that matters: the action's own or, for an answer such as a defense,

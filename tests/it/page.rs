@@ -26,7 +26,9 @@ async fn every_file_of_the_page_is_served_under_a_strict_policy() {
     let visitor = fray.anonymous();
     let paths = files(Path::new("web/page")).into_iter();
     let routes = paths.map(|file| (file["web".len()..].to_owned(), file));
-    for (route, file) in routes.chain([("/".into(), "web/page/index.html".into())]) {
+    let core = files(Path::new("clients/typescript/src/core")).into_iter();
+    let core = core.map(|file| (file.replace("clients/typescript/src", "/page"), file));
+    for (route, file) in routes.chain(core).chain([("/".into(), "web/page/index.html".into())]) {
         let reply = visitor.get(&route).await;
         assert_eq!((reply.status, &reply.text), (200, &fs::read_to_string(&file).unwrap()));
         assert_ne!(reply.header("content-type"), "application/octet-stream", "{file}");
@@ -81,17 +83,13 @@ fn ids_of(side: &str, fight: &Value) -> Vec<Value> {
 }
 
 /// Lets every hero's chance go by, until each side has had a round.
-async fn idle_through_a_round(player: &Client, gm: &Client) {
+async fn idle_through_a_round(player: &Client) {
     loop {
         let view = player.get("").await.ok();
         if view["round"].as_u64().unwrap() >= 3 || view["status"] == "ended" {
             return;
         }
-        let prompts = view["prompts"].as_array().unwrap();
-        if let Some(ruling) = prompts.iter().find(|prompt| prompt["kind"] == "ruling") {
-            gm.post("/actions", ruling["default"].clone()).await;
-            continue;
-        }
+
         let listed = player.get("/options").await.ok();
         let options = listed["options"].as_array().unwrap();
         let idle = options.iter().find(|option| {
@@ -115,11 +113,15 @@ async fn one_person_can_play_the_demo_of_each_game_and_it_leaves_nothing_behind(
         let scratch = tempfile::tempdir().unwrap();
         let mut demo = Demo::start(&ruleset, scratch.path());
         let heroes = ids_of("heroes", &example(&ruleset));
-        assert_eq!(demo.gm.get("").await.ok()["you"]["role"], "gm");
+        let view = demo.gm.get("").await.ok();
+        assert_eq!(
+            (&view["you"]["role"], &view["settings"]["automatic_rulings"]),
+            (&json!("gm"), &json!(true))
+        );
         let you = demo.player.get("").await.ok()["you"].take();
         assert_eq!((&you["role"], &you["combatants"]), (&json!("player"), &json!(heroes)));
 
-        idle_through_a_round(&demo.player, &demo.gm).await;
+        idle_through_a_round(&demo.player).await;
         let log = demo.gm.get("/events").await.ok();
         let mut entries = log["entries"].as_array().unwrap().iter();
         assert!(entries.any(|entry| entry["by"]["role"] == "automatic"), "{ruleset}");

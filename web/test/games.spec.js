@@ -1,6 +1,6 @@
 // A GM and a player at one table, in each game.
 
-import { action, card, expect, steady, test } from "./fixtures.js";
+import { action, card, expect, press, steady, test } from "./fixtures.js";
 
 /** @import { Page } from "@playwright/test" */
 
@@ -89,6 +89,8 @@ for (const { ruleset, foe, attack, victim, hero, reaction, lurker } of GAMES) {
         .click();
       await expect(gm.getByRole("heading", { name: `On ${name(victim)}` })).toBeVisible();
       await action(gm, attack).click();
+      // A hero with a spear can strike first, so the page asks.
+      if (attack === "melee_attack") await press(gm, /^Confirm/);
     });
 
     await test.step("it reaches the player live", async () => {
@@ -142,7 +144,7 @@ for (const { ruleset, foe, attack, victim, hero, reaction, lurker } of GAMES) {
 
     await test.step("until the GM reveals it", async () => {
       await gm.getByRole("button", { name: `Override ${SECRET}` }).click();
-      await gm.getByLabel("Hidden from players").uncheck();
+      await gm.getByLabel("Hidden", { exact: true }).selectOption("No");
       await gm.getByRole("button", { name: "Apply" }).click();
       await expect(card(player, SECRET)).toBeVisible();
     });

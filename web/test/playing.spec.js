@@ -1,6 +1,6 @@
 // What a player does beyond pressing buttons.
 
-import { action, expect, steady, test } from "./fixtures.js";
+import { action, expect, press, steady, test } from "./fixtures.js";
 
 /** @import { Preview } from "#types" */
 
@@ -49,17 +49,20 @@ test("the keyboard alone moves on the map and ends the turn", async ({ server, v
   await page.keyboard.press("Enter");
   await expect(page.getByRole("log")).toContainText("Wren moves");
   expect((await fight.combatant("wren"))?.position).toEqual({ q, r });
+  await expect(focused).toHaveAccessibleName("Target Wren");
 
   await steady(page);
   await tabTo('[data-action="end_turn"]');
   await page.keyboard.press("Enter");
-  await expect(page.getByRole("log")).toContainText("Wren's turn ends");
+
+  await expect(page.getByRole("heading", { name: "Your turn: Wren" })).toBeHidden();
 });
 
 test("a run is made from a span, and a grey button gives its reason", async ({ server, visit }) => {
   const fight = await server.fight("wsswnn");
   await fight.skipTo("nabu");
   const page = await visit(fight.link(await fight.seat("player", ["nabu"])));
+  await page.getByText(/^Unavailable/).click();
   const grey = page.getByRole("button", { name: "Ranged Attack" });
   await expect(grey).toBeDisabled();
   await expect(grey.locator("..")).toContainText("ranged weapon");
@@ -94,7 +97,9 @@ test("a player's standing order answers for them", async ({ server, visit }) => 
   await fight.skipTo("snik");
   const page = await visit(fight.link(await fight.seat("player", ["kira"])));
   await page.getByRole("button", { name: "Standing orders of Kira" }).click();
-  await page.getByRole("dialog").getByLabel("Dodge").selectOption("always");
+  await press(page, "Add an order");
+  await page.getByLabel("When offered").selectOption("dodge");
+  await page.getByLabel("Answer").selectOption("always");
   await page.getByRole("button", { name: "Save" }).click();
   await expect(page.getByRole("dialog")).toBeHidden();
   await fight.submit({ actor: "snik", action: { type: "strike", target: "kira" } });
@@ -120,7 +125,10 @@ test("buttons and prompts show the odds that a preview gives", async ({ server, 
   /** @param {string} actor @param {object} action */
   const chance = async (actor, action) => {
     /** @type {Preview} */
-    const { odds } = await server.call("POST", `${fight.path}/preview`, { actor, action });
+    const { odds } = await server.call("POST", `${fight.path}/preview?assume=likely`, {
+      actor,
+      action,
+    });
     return `${Math.round(100 * Number(odds.find(({ outcome }) => outcome === "success")?.probability))}%`;
   };
   const strike = { type: "strike", target: "kira" };

@@ -15,15 +15,42 @@ const checkout = fileURLToPath(new URL("../..", import.meta.url));
 const program =
   process.env.FRAY_BIN ?? resolve(checkout, process.env.CARGO_TARGET_DIR ?? "target", "debug/fray");
 
-export class Server {
+class Caller {
   key = "a-key-for-the-page-tests-only";
   url = "http://127.0.0.1:0";
+
+  /** A request that must succeed. @template T @param {string} method @param {string} path @param {unknown} [body] @returns {Promise<T>} */
+  async call(method, path, body) {
+    const headers = { authorization: `Bearer ${this.key}` };
+    const response = await fetch(this.url + path, { method, headers, body: JSON.stringify(body) });
+    const text = await response.text();
+    if (!response.ok) throw new Error(`${method} ${path}: ${text}`);
+    return JSON.parse(text || "null");
+  }
+}
+
+/** Runs `fray demo`, and gives its player's link. @param {string} ruleset */
+export async function startDemo(ruleset) {
+  const child = spawn(program, ["demo", ruleset, "--listen=127.0.0.1:0"], {
+    env: { FRAY_LOG: "error" },
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const stop = async () => child.kill("SIGINT") && once(child, "exit");
+  for await (const line of createInterface(child.stdout)) {
+    const player = /Player +(\S+)/.exec(line)?.[1];
+    if (player) return { player, stop };
+  }
+  throw new Error("The demo did not start.");
+}
+
+export class Server extends Caller {
   #data = mkdtempSync(join(tmpdir(), "fray-page-"));
   /** @type {ChildProcess | undefined} */
   #process;
 
   /** @param {string[]} flags */
   constructor(flags = []) {
+    super();
     this.flags = flags;
   }
 
@@ -49,13 +76,28 @@ export class Server {
     rmSync(this.#data, { recursive: true });
   }
 
-  /** A request with the key, which must succeed. @template T @param {string} method @param {string} path @param {unknown} [body] @returns {Promise<T>} */
-  async call(method, path, body) {
-    const headers = { authorization: `Bearer ${this.key}` };
-    const response = await fetch(this.url + path, { method, headers, body: JSON.stringify(body) });
-    const text = await response.text();
-    if (!response.ok) throw new Error(`${method} ${path}: ${text}`);
-    return JSON.parse(text || "null");
+  /** The same server, called with a token. @param {string} key */
+  as(key) {
+    return Object.assign(new Caller(), { url: this.url, key });
+  }
+
+  /** A new campaign: its GM, the GM's link, and a way to make a player's. @param {string} ruleset */
+  async campaign(ruleset) {
+    /** @type {{id: string}} */
+    const { id } = await this.call("POST", `/v1/${ruleset}/campaigns`, { name: "The Salt Road" });
+    const path = `/v1/${ruleset}/campaigns/${id}`;
+    /** @param {object} member @returns {Promise<{token: string}>} */
+    const enrol = (member) => this.call("POST", `${path}/members`, member);
+    const { token } = await enrol({ name: "Ada", role: "gm" });
+    /** @param {string[]} characters */
+    const invite = async (characters) =>
+      `${this.url}/#token=${(await enrol({ name: "Sam", role: "player", characters })).token}`;
+    return { path, gm: this.as(token), link: `${this.url}/#token=${token}`, invite };
+  }
+
+  /** @param {string} ruleset @param {string} id */
+  at(ruleset, id) {
+    return new Fight(this, ruleset, id);
   }
 
   /** Starts a game's example, on fixed dice. @param {string} ruleset @param {(setup: Setup) => void} [alter] */
@@ -70,9 +112,9 @@ export class Server {
   }
 }
 
-/** One encounter, as seen with the key. */
+/** One encounter, as a GM sees it. */
 export class Fight {
-  /** @param {Server} server @param {string} ruleset @param {string} id */
+  /** @param {Caller} server @param {string} ruleset @param {string} id */
   constructor(server, ruleset, id) {
     this.server = server;
     this.ruleset = ruleset;
@@ -106,8 +148,8 @@ export class Fight {
   }
 
   /** @param {{token: string}} seat */
-  link({ token }) {
-    return `${this.server.url}/#ruleset=${this.ruleset}&encounter=${this.id}&token=${token}`;
+  link({ token }, url = this.server.url) {
+    return `${url}/#ruleset=${this.ruleset}&encounter=${this.id}&token=${token}`;
   }
 
   /** Gives prompts their defaults, until `actor` has one (of `kind`) or none is left. @param {string} [actor] @param {string} [kind] */

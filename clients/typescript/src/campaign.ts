@@ -1,8 +1,8 @@
 // One campaign, from one member. Every method throws a `FrayError` if it is refused.
 
 import type { Call, Connection, WriteOptions } from "./connection.js";
-import { isProblem } from "./problem.js";
-import { backoff, isPassing, sleep } from "./retry.js";
+
+import { backoff, isFinal, sleep } from "./core/retry.js";
 import type * as wire from "./types.js";
 
 /** How many seconds one long poll of the feed waits. */
@@ -99,7 +99,7 @@ export class Campaign<R extends wire.Ruleset> {
         [after, failures] = [page.next, 0];
         if (page.notices.length > 0) yield page;
       } catch (error) {
-        if (isProblem(error) && error.status < 500 && !isPassing(error.status)) throw error;
+        if (isFinal(error)) throw error;
         failures++;
       }
     }

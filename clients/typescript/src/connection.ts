@@ -1,17 +1,21 @@
 // How requests reach one server: its address, the caller's token, and retries.
 
 import createClient, { type Client } from "openapi-fetch";
+import { type Fetch, retrying } from "./core/retry.js";
 import type { paths } from "./generated/schema.js";
 import { failure } from "./problem.js";
-import { type Fetch, type RetryOptions, retrying } from "./retry.js";
 
-export interface ClientOptions extends RetryOptions {
+export interface ClientOptions {
   /** Where Fray is, such as `https://fray.example.org`. */
   url: string;
   /** The server key, or a member's or a seat's token. Never give the key to a player's browser. */
   token?: string;
   /** The default is the platform's own. */
   fetch?: Fetch;
+  /** For how many milliseconds to go on trying. The default is 30,000; 0 tries once. */
+  retryFor?: number;
+  /** How many milliseconds one attempt may take. The default is 90,000, to outlast a long poll. */
+  timeout?: number;
 }
 
 export interface WriteOptions {

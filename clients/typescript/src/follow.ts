@@ -1,10 +1,8 @@
-// A view that stays current: it resumes after any break, and misses or repeats no entry.
+// Following an encounter, with an application's callbacks.
 
-import { isProblem } from "./problem.js";
+import { Follower } from "./core/follower.js";
 import { Prompter, type PromptHandler, type TurnHandler } from "./prompts.js";
-import { backoff, isPassing, sleep } from "./retry.js";
 import type { Entry, Ruleset, Submission, View } from "./types.js";
-import { applyEntry } from "./view.js";
 
 export interface FollowOptions<R extends Ruleset> {
   /** A version that was seen before, from 1 up. The first view is then that one, and no later entry is missed. */
@@ -48,84 +46,35 @@ export async function follow<R extends Ruleset>(
 ): Promise<Following<R>> {
   const stopping = new AbortController();
   const signal = AbortSignal.any([stopping.signal, ...(options.signal ? [options.signal] : [])]);
-  const follower = new Follower(source, options, signal, await source.view(signal, options.after));
+  const report = options.onError ?? console.error;
+  const prompter = new Prompter(options, source.submit, report);
+  /** A fault in the application must not pass for a lost connection. */
+  const tell = (call: () => void) => {
+    try {
+      call();
+    } catch (error) {
+      report(error);
+    }
+  };
+  const follower = new Follower<View<R>, Entry<R>>(
+    {
+      read: () => source.view(signal),
+      stream: (after) => source.stream(after, signal),
+      show: (view, isCurrent, entry) => {
+        if (entry) tell(() => options.onEntry?.(entry, view));
+        tell(() => options.onView?.(view));
+        if (isCurrent) prompter.update(view);
+      },
+      onConnection: (connected) => tell(() => options.onConnection?.(connected)),
+    },
+    await source.view(signal, options.after),
+    options.after,
+  );
   return {
     get view() {
       return follower.view;
     },
-    done: follower.run(),
+    done: follower.run(signal).finally(() => prompter.closeAllBut([])),
     stop: () => stopping.abort(),
   };
-}
-
-class Follower<R extends Ruleset> {
-  readonly #prompter: Prompter<R>;
-  readonly #report: (error: unknown) => void;
-  #failures = 0;
-
-  constructor(
-    private readonly source: Source<R>,
-    private readonly options: FollowOptions<R>,
-    private readonly signal: AbortSignal,
-    public view: View<R>,
-  ) {
-    this.#report = options.onError ?? console.error;
-    this.#prompter = new Prompter(options, source.submit, this.#report);
-  }
-
-  async run(): Promise<void> {
-    for (let first = true; !this.signal.aborted; first = false) {
-      try {
-        if (!first) await sleep(backoff(this.#failures++), this.signal);
-        // A seat's rights can change without an entry, so each connection starts from a fresh view.
-        const isLatest = first && this.options.after === undefined;
-        await this.#listen(isLatest ? this.view : await this.source.view(this.signal));
-      } catch (error) {
-        if (isProblem(error) && error.status < 500 && !isPassing(error.status)) {
-          this.#prompter.closeAllBut([]);
-          throw error;
-        }
-      }
-    }
-    this.#prompter.closeAllBut([]);
-  }
-
-  async #listen(latest: View<R>): Promise<void> {
-    if (latest.version <= this.view.version) this.#show(latest, true);
-    else if (this.view.version === this.options.after) this.#show(this.view, false);
-    const entries = await this.source.stream(this.view.version, this.signal);
-    this.#tell(this.options.onConnection, true);
-    const openedAt = Date.now();
-    try {
-      for await (const entry of entries) {
-        if (this.signal.aborted) return;
-        const view = entry.version === latest.version ? latest : applyEntry(this.view, entry);
-        // Prompts in the entries that were missed may have closed since.
-        this.#show(view, entry.version >= latest.version, entry);
-      }
-    } finally {
-      // A stream that is cut at once does not count as recovery.
-      if (Date.now() - openedAt > 1000) this.#failures = 0;
-      this.#tell(this.options.onConnection, false);
-    }
-  }
-
-  #show(view: View<R>, isCurrent: boolean, entry?: Entry<R>): void {
-    this.view = view;
-    if (entry) this.#tell(this.options.onEntry, entry, view);
-    this.#tell(this.options.onView, view);
-    if (isCurrent) this.#prompter.update(view);
-  }
-
-  /** A fault in the application must not pass for a lost connection. */
-  #tell<Arguments extends unknown[]>(
-    callback: ((...all: Arguments) => void) | undefined,
-    ...all: Arguments
-  ): void {
-    try {
-      callback?.(...all);
-    } catch (error) {
-      this.#report(error);
-    }
-  }
 }

@@ -2,6 +2,7 @@
 
 export { Campaign } from "./campaign.js";
 export type { ClientOptions, WriteOptions } from "./connection.js";
+export { applyEntry } from "./core/view.js";
 export { Encounter } from "./encounter.js";
 export type { Following, FollowOptions } from "./follow.js";
 export { Fray } from "./fray.js";
@@ -9,4 +10,3 @@ export type { components, operations, paths } from "./generated/schema.js";
 export * as hex from "./hex.js";
 export { FrayError, isProblem, type ProblemCode } from "./problem.js";
 export type * from "./types.js";
-export { applyEntry } from "./view.js";

@@ -23,8 +23,9 @@ impl<R: Ruleset> Fight<R> {
         let plays = |id: &Id| {
             everyone || self.state.get(id).is_some_and(|combatant| combatant.profile.automatic)
         };
+        let rules = everyone || self.state.table_settings().automatic_rulings;
         if self.state.progress.status != Status::Active
-            || !everyone && !self.state.combatants().any(|c| c.profile.automatic)
+            || !rules && !self.state.combatants().any(|c| c.profile.automatic)
         {
             return None;
         }
@@ -34,7 +35,7 @@ impl<R: Ruleset> Fight<R> {
         }
         prompts
             .into_iter()
-            .find(|prompt| prompt.actor().map_or(everyone, plays))
+            .find(|prompt| prompt.actor().map_or(rules, plays))
             .map(AutomaticMove::Prompt)
     }
 }

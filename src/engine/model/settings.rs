@@ -46,6 +46,9 @@ pub struct TableSettings {
     pub foe_numbers: FoeNumbers,
     /// Whether a hidden combatant is revealed when it attacks. The default is false.
     pub reveal_on_attack: bool,
+    /// Whether each question to the GM gets its default answer at once, for a table with no GM. The default is false.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub automatic_rulings: bool,
     #[serde(skip_serializing_if = "HouseRules::is_empty")]
     pub house_rules: HouseRules,
     /// Orders that hold for everyone, after a combatant's own.
@@ -62,6 +65,7 @@ impl Default for TableSettings {
             end_when_side_falls: true,
             foe_numbers: FoeNumbers::default(),
             reveal_on_attack: false,
+            automatic_rulings: false,
             house_rules: HouseRules::default(),
             standing_orders: Vec::new(),
         }

@@ -21,7 +21,11 @@ impl<R: Ruleset> Cx<'_, R> {
                 R::reconcile(self);
                 Next::Done
             }
-            HouseFrame::Effects(rule) => self.run_effect(rule, &input).unwrap_or(Next::Go),
+            HouseFrame::Effects(rule) => {
+                // The fight may rest on this effect's dice or question, and must show what the last one did.
+                R::reconcile(self);
+                self.run_effect(rule, &input).unwrap_or(Next::Go)
+            }
             HouseFrame::Each { effects, .. } if effects.effects.is_empty() => Next::Done,
             HouseFrame::Each { effects, waiting } => {
                 let target = (!waiting.is_empty()).then(|| waiting.remove(0));

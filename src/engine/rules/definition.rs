@@ -183,3 +183,18 @@ impl Creature {
         self.name.clone().unwrap_or_else(|| self.id.title().as_str().into())
     }
 }
+
+/// House rules to copy and adapt, on a sheet or in the settings.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Recipe {
+    pub name: String,
+    /// Words for people.
+    pub description: String,
+    pub house_rules: HouseRules,
+}
+
+impl Recipe {
+    pub fn read_all(json: &str) -> Vec<Self> {
+        serde_json::from_str::<Part<Vec<Self>>>(json).unwrap_or_default().0
+    }
+}

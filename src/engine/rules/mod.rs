@@ -11,7 +11,7 @@ mod resistance;
 mod trigger;
 
 pub use action::{ALWAYS, CustomAction, HouseCheck, Relation};
-pub use definition::{Creature, CustomCondition, CustomPool, HouseRules, Refill};
+pub use definition::{Creature, CustomCondition, CustomPool, HouseRules, Recipe, Refill};
 pub use party::{Lasting, Party};
 pub use passive::{ATTACKS, DAMAGE, Filter, PAID, Passive, RANGE, TARGETS};
 pub use resistance::{ANY_DAMAGE, Resistance};

@@ -33,6 +33,11 @@ pub trait Board<R: Ruleset = Self> {
         wanted: Option<Self::Position>,
     ) -> Result<Option<Self::Position>, Refusal>;
 
+    /// The positions that an action sets out to take its actor through.
+    fn path(_frame: &R::Frame) -> &[Self::Position] {
+        &[]
+    }
+
     /// The places that [`reshape`](Self::reshape) would replace to make `new` of `old`. Where that does not
     /// give `new`, the log holds the whole map.
     fn changed_terrain(_old: &Self::Map, _new: &Self::Map) -> Vec<Self::Terrain> {

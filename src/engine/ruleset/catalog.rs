@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use crate::engine::{
     primitives::{Code, Cost, Name},
-    rules::Creature,
+    rules::{Creature, Recipe},
 };
 
 /// Everything that a game states as data.
@@ -54,6 +54,8 @@ pub struct GameCatalog {
     pub terrains: &'static [&'static str],
     /// Ready foes, weakest first.
     pub bestiary: fn() -> &'static [Creature],
+    /// The recipes of the cookbook that work in this game.
+    pub recipes: fn() -> Vec<Recipe>,
     /// Its refusals, beyond the common ones.
     pub codes: &'static [Code],
     /// The types of its events that only keep the books. Nobody is told them, and the spec omits them.
@@ -63,7 +65,7 @@ pub struct GameCatalog {
     pub evident_answers: &'static [&'static str],
     /// The checks whose target is picked by its numbers, and so is as secret as those.
     pub secret_targets: &'static [&'static str],
-    /// The type of its plainest attack, for examples.
+    /// The type of its plainest attack.
     pub usual_attack: &'static str,
     pub story: Wording,
 }

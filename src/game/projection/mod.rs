@@ -45,21 +45,16 @@ impl<'a, R: Ruleset> Projection<'a, R> {
     }
 
     /// Says which id is meant, where a combatant's name was given for it.
-    fn with_hint(&self, refusal: &Refusal) -> Refusal {
-        let given = refusal.unknown_id().map(str::to_lowercase);
-        let named = given.and_then(|given| {
-            self.sight
-                .state
-                .combatants()
-                .find(|one| self.sight.shows(one) && one.name.to_lowercase() == given)
-        });
-        named.map_or_else(|| refusal.clone(), |one| refusal.clone().meaning(&one.id))
+    fn with_hint(&self, refusal: &Refusal) -> Option<Refusal> {
+        let given = refusal.unknown_id()?.to_lowercase();
+        let mut shown = self.sight.state.combatants().filter(|one| self.sight.shows(one));
+        Some(refusal.clone().meaning(&shown.find(|one| one.name.to_lowercase() == given)?.id))
     }
 
     pub fn problem(&self, refusal: &Refusal) -> Problem {
         // The GM is also told of those who were about to join.
         let stranger = |id| self.caller.seat.is_gm().then_some(id);
-        Problem::of(&self.with_hint(refusal), |id| {
+        Problem::of(self.with_hint(refusal).as_ref().unwrap_or(refusal), |id| {
             self.sight.find(id).map(|combatant| &*combatant.name).or(stranger(&**id))
         })
     }

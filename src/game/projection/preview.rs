@@ -4,7 +4,7 @@ use super::{Projection, odds::Detail};
 use crate::{
     engine::{
         decide::Command,
-        primitives::{Code, Seed},
+        primitives::{Code, Seed, Slot},
         ruleset::Ruleset,
         visibility::Caller,
     },
@@ -32,8 +32,10 @@ impl<R: Ruleset> Projection<'_, R> {
             Ok(accepted) => {
                 let figures = (detail != Detail::Verdict)
                     .then(|| self.figures(&submission, &accepted, detail, assume));
+                let frame = accepted.plan().and_then(|plan| plan.frame.as_ref());
                 Ok(Preview {
                     legal: true,
+                    path: frame.into_iter().flat_map(R::path).map(Slot::of).collect(),
                     cost: accepted.cost(),
                     caught: accepted
                         .plan()

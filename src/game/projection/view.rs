@@ -50,7 +50,7 @@ impl<'a, R: Ruleset> Projection<'a, R> {
 
     pub fn entry(&self) -> Entry {
         let Version { before, fight, entry, .. } = self.version;
-        let previous = Sight { seat: self.sight.seat, state: before, before };
+        let previous = self.earlier_sight();
         // A player is not shown the earlier steps of the preparation, so each later one is whole.
         let starts_afresh = !self.sight.seat.is_gm()
             && before.progress.status == Status::Setup

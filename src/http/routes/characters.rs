@@ -56,6 +56,22 @@ pub(super) async fn create(
     Ok(Tagged::created(game, "characters", stored))
 }
 
+/// Try a character
+///
+/// Answers as storing it would, with what follows from its sheet or with the refusal, but stores nothing. A player may
+/// call it too.
+#[utoipa::path(post, path = "/v1/{ruleset}/sheets/preview", operation_id = "preview_character",
+    params(RulesetPath), request_body = NewCharacter,
+    responses((status = 200, description = "The character as it would be.")))]
+pub(super) async fn preview(
+    call: InCampaign<PlayerAccess>,
+    Ruleset(game): Ruleset,
+    body: Body,
+) -> Result<Written<Character>> {
+    let (new, _) = call.body.read(game, body).await?;
+    call.referee.preview_character(&call.access, game, new).await
+}
+
 /// List characters
 ///
 /// In the order of their ids. A player gets only its own.

@@ -56,6 +56,7 @@ pub(super) fn all() -> OpenApiRouter<Arc<Referee>> {
         .routes(route!(transfer::import))
         .routes(route!(simulations::simulate))
         .routes(route!(characters::create))
+        .routes(route!(characters::preview))
         .routes(route!(characters::list))
         .routes(route!(characters::read))
         .routes(route!(characters::replace))

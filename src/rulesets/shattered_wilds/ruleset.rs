@@ -154,6 +154,10 @@ impl Board for ShatteredWilds {
         map::place(state, id, wanted)
     }
 
+    fn path(frame: &Frame) -> &[Hex] {
+        frame.act().and_then(|act| act.route.as_ref()).map_or(&[], |route| &route.path)
+    }
+
     fn changed_terrain(old: &Map, new: &Map) -> Vec<Terrain> {
         new.changes_from(old)
     }

@@ -21,7 +21,7 @@ const RESOURCES: &[(&str, &[&str], &str)] = &[
     ("Log", &["events", "transcript", "stream"], "What has happened in a fight."),
     ("Combatants", &["combatants", "save"], "Who is in a fight."),
     ("Seats", &["tokens"], "Tokens for one fight."),
-    ("Characters", &["characters"], "Sheets that last from fight to fight."),
+    ("Characters", &["characters", "sheets"], "Sheets that last from fight to fight."),
     ("Campaigns", &["campaigns"], "One group's characters, fights and settings."),
     ("Members", &["members"], "Who takes part in a campaign."),
     ("Notices", &["feed", "webhooks"], "Learning who is awaited, across a campaign's fights."),
@@ -54,7 +54,7 @@ pub fn of_one_game(whole: &Value, game: RulesetInfo, others: &[&str]) -> Value {
 }
 
 fn tagged(path: &str, item: &Value) -> Value {
-    let path = path.replace("feed/stream", "feed");
+    let path = path.replace("feed/stream", "feed").replace("sheets/preview", "sheets");
     let resource = path
         .rsplit('/')
         .find_map(|step| RESOURCES.iter().find(|(_, steps, _)| steps.contains(&step)));

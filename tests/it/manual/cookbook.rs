@@ -262,3 +262,20 @@ async fn an_improvised_action_gets_the_gms_effects() {
     table.submit(ruling).await.ok();
     assert!(has(&table.view().await["combatants"][1], "prone"));
 }
+
+#[tokio::test]
+async fn the_catalog_offers_each_recipe_as_the_page_has_it() {
+    let fray = Fray::start().await;
+    for ruleset in rulesets() {
+        let catalog = fray.get(&format!("/v1/{ruleset}/catalog")).await.ok();
+        let offered = catalog["recipes"].as_array().unwrap();
+        assert_eq!(offered.len(), if ruleset == "scarterra" { 9 } else { 10 });
+        for recipe in offered {
+            let mut sheet = catalog["example"]["combatants"][0]["sheet"].clone();
+            sheet["house_rules"] = recipes(recipe["name"].as_str().unwrap(), &ruleset).remove(0);
+            let path = format!("/v1/{ruleset}/sheets/preview");
+            let tried = fray.post(&path, json!({"name": "Cook", "sheet": sheet})).await.ok();
+            assert_eq!(tried["sheet"]["house_rules"], recipe["house_rules"]);
+        }
+    }
+}

@@ -125,7 +125,9 @@ async fn assert_one_verdict(gm: &Table, player: &Table, view: &Value, submission
     });
     // A player's path may run into someone hidden, and then stops short.
     let is_move = ["to", "path"].iter().any(|field| submission["action"].get(field).is_some());
-    if is_heros && !names_hidden && !is_move && submission.get("faces").is_none() {
+    let is_the_gms =
+        submission.get("faces").is_some() || submission.to_string().contains(r#""angle""#);
+    if is_heros && !names_hidden && !is_move && !is_the_gms {
         let verdict =
             async |seat: &Table| seat.post("/preview?odds=false", submission.clone()).await.ok();
         let (to_gm, to_player) = (verdict(gm).await, verdict(player).await);

@@ -32,6 +32,7 @@ const WHO_MAY: &[(&str, &str)] = &[
     ("GET {rs}/openapi.json", ALL),
     ("GET {rs}/characters", KEEPERS),
     ("POST {rs}/characters", OWNERS),
+    ("POST {rs}/sheets/preview", KEEPERS),
     ("GET {rs}/characters/{id}", KEEPERS),
     ("PUT {rs}/characters/{id}", KEEPERS),
     ("PATCH {rs}/characters/{id}", KEEPERS),

@@ -132,3 +132,18 @@ async fn a_fight_cannot_save_to_a_new_character_that_has_an_old_ones_id() {
     })
     .await;
 }
+
+#[tokio::test]
+async fn a_preview_answers_as_storing_would_and_stores_nothing() {
+    let (fray, preview) = (Fray::start().await, "/v1/skysea/sheets/preview");
+    let tried = fray.post(preview, kira()).await.ok();
+    fray.get(KIRA).await.refused("not_found");
+    assert_eq!(fray.post(CHARACTERS, kira()).await.ok(), tried);
+
+    let mut armed = kira();
+    armed["sheet"]["arms"] = json!([{"id": "blunderbuss"}]);
+    let refusal = fray.post(preview, armed.clone()).await;
+    armed["id"] = "other".into();
+    assert_eq!(refusal.status, 422);
+    assert_eq!(refusal.json, fray.post(CHARACTERS, armed).await.json);
+}

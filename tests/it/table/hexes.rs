@@ -7,6 +7,7 @@ use super::{
     games::{Game, WILDS, in_games},
     reading::{each, events, list, prompt_for, rolls, who},
 };
+use crate::support::Fray;
 
 const NEIGHBOURS: [(i64, i64); 6] = [(1, 0), (1, -1), (0, -1), (-1, 0), (-1, 1), (0, 1)];
 
@@ -109,4 +110,16 @@ async fn the_gm_puts_a_combatant_anywhere_free_and_provokes_nobody() {
         }
     })
     .await;
+}
+
+#[tokio::test]
+async fn a_preview_gives_the_path_of_a_charge() {
+    let fray = Fray::start().await;
+    let one = |name, side, q, initiative| json!({"name": name, "side": side, "sheet": {}, "position": {"q": q, "r": 0}, "initiative": initiative});
+    let combatants = [one("Ann", "heroes", 0, 20), one("Orc", "foes", 3, 10)];
+    let setup = json!({"name": "A run", "map": {"radius": 4}, "combatants": combatants});
+    let gm = fray.create("shattered-wilds", setup).await;
+    let charge = json!({"actor": "ann", "action": {"type": "charge", "target": "orc"}});
+    let preview = gm.post("/preview", charge).await.ok();
+    assert_eq!(preview["path"], json!([{"q": 1, "r": 0}, {"q": 2, "r": 0}]));
 }

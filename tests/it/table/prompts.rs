@@ -7,6 +7,10 @@ use super::{
     games::{ALL, BY_SIDES, Game, WILDS, in_every_game, in_games, server},
     reading::{each, event, events, list, offered, pool, prompt_for, text},
 };
+use crate::support::{
+    Fray, rulesets,
+    sparring::{self, Sparring},
+};
 
 fn shout(prompt: &Value) -> Value {
     json!({"prompt": prompt["id"], "action": {"type": "custom", "id": "shout"}})
@@ -222,4 +226,21 @@ async fn an_ideal_is_invoked_after_the_roll_and_before_its_consequences() {
         assert_eq!(pool(&after, "gob", "life"), pool(&before, "gob", "life") - 2);
     })
     .await;
+}
+
+#[tokio::test]
+async fn with_automatic_rulings_nobody_waits_for_the_gm() {
+    let fray = Fray::start().await;
+    for ruleset in rulesets() {
+        let mut setup = sparring::setup(&ruleset, json!({}));
+        setup["settings"]["automatic_rulings"] = true.into();
+        let fight = Sparring::start(&fray, &ruleset, setup).await;
+        let action = json!({"type": "improvise", "description": "I cut the rope"});
+        let asked = fight.gm.submit(json!({"actor": "cook", "action": action})).await.ok();
+        assert_eq!(asked["prompts"][0]["kind"], "ruling");
+
+        let next = format!("/events?after={}&wait=30", asked["version"]);
+        let ruled = &fight.gm.get(&next).await.ok()["entries"][0];
+        assert_eq!((&ruled["by"]["role"], &ruled["prompts"]), (&json!("automatic"), &json!([])));
+    }
 }

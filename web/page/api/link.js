@@ -1,20 +1,18 @@
-// A seat's link. It is all in the fragment, which a browser never sends to a server.
+// Where the page is, and with what token. It is all in the fragment, which a browser never sends to a server.
 
-/** @typedef {{ruleset: string, encounter: string, token: string}} Link */
+/** With no `token`, the page uses the server key. @typedef {Partial<Record<"token" | "campaign" | "ruleset" | "encounter" | "tab", string>>} Link */
 
-/** @returns {Link | undefined} */
-export function readLink() {
-  const fields = new URLSearchParams(location.hash.slice(1));
-  const [ruleset, encounter, token] = ["ruleset", "encounter", "token"].map((f) => fields.get(f));
-  return ruleset && encounter && token ? { ruleset, encounter, token } : undefined;
-}
+/** @returns {Link} */
+export const readLink = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 
 /** @param {Link} link */
-export function linkTo({ ruleset, encounter, token }) {
-  return new URL(`#${new URLSearchParams({ ruleset, encounter, token })}`, location.href).href;
+export function linkTo(link) {
+  const fields = new URLSearchParams(Object.entries(link).filter(([, value]) => value));
+  return new URL(`#${fields}`, location.href).href;
 }
 
-/** @param {string} ruleset @param {string} encounter */
-export function encounterPath(ruleset, encounter) {
-  return `v1/${encodeURIComponent(ruleset)}/encounters/${encodeURIComponent(encounter)}`;
+/** A link to another place, with this page's own credential. @param {Link} [place] */
+export function linkWithin(place) {
+  const { token, campaign } = readLink();
+  return linkTo({ ...place, campaign, token });
 }

@@ -1,60 +1,42 @@
-// The encounter's stream. It is read with `fetch`, which keeps the token out of the URL.
+// Server-sent events. They are read with `fetch`, which keeps the token out of the URL.
 
-import { backOff, Refused } from "./client.js";
+import { Refused } from "./client.js";
 
-/** @import { Entry } from "#types" */
 /** @import { Client } from "./client.js" */
 
 /** Three of the server's keep-alives. */
 const LONGEST_SILENCE = 45_000;
 
 /**
- * @typedef {object} Listener
- * @property {() => number} after The version to resume from.
- * @property {(entry: Entry) => void} onEntry
- * @property {(live: boolean) => void} onLink
- * @property {() => Promise<void>} onSeat The seat's rights may have changed. Entries wait for it.
+ * Connects, and gives the messages until the stream ends or the seat's rights change.
+ * @template T @param {Client} client @param {string} path @returns {Promise<AsyncGenerator<T>>}
  */
+export async function openStream(client, path) {
+  const link = new AbortController();
+  let watchdog = setTimeout(() => link.abort(), LONGEST_SILENCE);
+  const response = await fetch(client.request(path, { signal: link.signal }));
+  if (!response.ok || !response.body) throw await Refused.from(response);
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
 
-/**
- * Follows the log through any outage. It rejects once the seat or the encounter is gone.
- * @param {Client} client @param {Listener} listener @returns {Promise<never>}
- */
-export async function follow(client, { after, onEntry, onLink, onSeat }) {
-  for (let failures = 0; ; failures++) {
-    const link = new AbortController();
-    let watchdog = setTimeout(() => link.abort(), LONGEST_SILENCE);
+  async function* messages() {
+    let unfinished = "";
     try {
-      const request = { headers: client.headers, signal: link.signal };
-      const response = await fetch(`${client.base}/stream?after=${after()}`, request);
-      if (!response.ok || !response.body) throw await Refused.from(response);
-      failures = 0;
-      await onSeat();
-      onLink(true);
-      for await (const line of lines(response.body)) {
+      for (let read = await reader.read(); !read.done; read = await reader.read()) {
         clearTimeout(watchdog);
         watchdog = setTimeout(() => link.abort(), LONGEST_SILENCE);
-        if (line === ": seat changed") await onSeat();
-        if (line.startsWith("data:")) onEntry(JSON.parse(line.slice("data:".length)));
+        const blocks = (unfinished + read.value).split("\n\n");
+        unfinished = blocks.pop() ?? "";
+        for (const lines of blocks.map((block) => block.split("\n"))) {
+          if (lines.includes(": seat changed")) return;
+          const data = lines.find((line) => line.startsWith("data:"));
+          const named = lines.some((line) => line.startsWith("event:"));
+          if (data && !named) yield JSON.parse(data.slice("data:".length));
+        }
       }
-    } catch (error) {
-      if (error instanceof Refused && !error.passing) throw error;
     } finally {
       clearTimeout(watchdog);
       link.abort();
     }
-    onLink(false);
-    await backOff(failures);
   }
-}
-
-/** @param {NonNullable<Response["body"]>} body */
-async function* lines(body) {
-  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
-  let unfinished = "";
-  for (let read = await reader.read(); !read.done; read = await reader.read()) {
-    const finished = (unfinished + read.value).split("\n");
-    unfinished = finished.pop() ?? "";
-    yield* finished;
-  }
+  return messages();
 }

@@ -1,12 +1,16 @@
 // Boards without hexes: a row of spans, or the two sides facing each other.
 
-import { avatar, freshWound, targeting } from "../ui/combatant.js";
-import { button } from "../ui/controls.js";
+import { stroke, terrainOf, toolInHand } from "../gm/map-tools.js";
+import { avatar, freshWound, targeting } from "../table/combatant.js";
+import { button, checkbox, withValue } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { title } from "../ui/words.js";
 
 /** @import { Child, Combatant, Destination, Schemas, Session, View } from "#types" */
 /** @import { Plan } from "../state/plan.js" */
+
+const SIDES = ["heroes", "foes", "neutral"];
+const FEATURES = /** @type {const} */ (["on_high", "cover", "threshold"]);
 
 /** @param {Session} session @param {Plan} plan @param {Combatant} combatant @param {Child} [note] */
 function figure(session, plan, combatant, note) {
@@ -26,10 +30,13 @@ function figure(session, plan, combatant, note) {
 
 /** @param {Session} session @param {Plan} plan @returns {Child} */
 export function roster(session, plan) {
-  const sides = ["heroes", "foes"].map((side) => {
+  const sides = SIDES.map((side) => {
     const members = session.shown.combatants.filter((combatant) => combatant.side === side);
     const figures = members.map((member) => figure(session, plan, member, wounds(member)));
-    return h(`div.side.${side}`, {}, h("h3", {}, title(side)), h("div.figures", {}, figures));
+    return (
+      members.length > 0 &&
+      h(`div.side.${side}`, {}, h("h3", {}, title(side)), h("div.figures", {}, figures))
+    );
   });
   return h("div.roster", {}, sides);
 }
@@ -56,7 +63,9 @@ export function spans(session, view, plan, go) {
     const at = /** @type {Schemas["SkyDestination"]} */ (destination.choice.value);
     return { ...at, destination };
   });
-  const described = view.map?.spans ?? [];
+  /** @type {Schemas["SkySpan"][]} */
+  const described = [...terrainOf(session).values()];
+  const tool = toolInHand(session);
   const used = [...described, ...places, ...view.combatants.map(({ position }) => position)].map(
     (at) => at?.span ?? 0,
   );
@@ -68,7 +77,7 @@ export function spans(session, view, plan, go) {
   const zone = (span, feature) => {
     /** @param {Schemas["SkyPosition"] | null} at */
     const here = (at) => (at?.span ?? 0) === span && (at?.feature ?? undefined) === feature;
-    const figures = ["heroes", "foes"].flatMap((side) =>
+    const figures = SIDES.flatMap((side) =>
       view.combatants
         .filter((combatant) => combatant.side === side && here(combatant.position))
         .map((one) =>
@@ -89,7 +98,12 @@ export function spans(session, view, plan, go) {
         "header",
         {},
         h("small", {}, title(feature ?? "open ground")),
-        destination && button(`${verb} here`, () => go(destination), ".pill"),
+        tool
+          ? tool.name !== "paint" &&
+              button("Here", () => tool.press({ span, feature }), ".pill", {
+                "aria-label": `Span ${span}, ${title(feature ?? "open ground")}`,
+              })
+          : destination && button(`${verb} here`, () => go(destination), ".pill"),
       ),
       h("div.figures", {}, figures),
     );
@@ -113,9 +127,43 @@ export function spans(session, view, plan, go) {
     return h(
       "div.span",
       { key: span },
-      heading,
+      tool?.name === "paint" ? spanForm(session, about ?? { span }) : heading,
+      h(
+        "span.tags",
+        {},
+        view.zones
+          ?.filter(({ places }) => places.some((place) => (place.span ?? 0) === span))
+          .map(({ id }) => h("span.tag.condition", {}, title(id))),
+      ),
       zones.map((feature) => zone(span, feature)),
     );
   });
   return h("div.spans", {}, columns);
+}
+
+/** @param {Session} session @param {Schemas["SkySpan"]} about */
+function spanForm(session, { span, name, features = [] }) {
+  /** @param {Schemas["SkyFeature"]} feature */
+  const tick = (feature) => {
+    const checked = features.includes(feature);
+    const onchange = () =>
+      stroke(
+        session,
+        { span },
+        { features: checked ? features.filter((one) => one !== feature) : [...features, feature] },
+      );
+    return checkbox(title(feature), { checked, onchange });
+  };
+  const onchange = withValue((name) => stroke(session, { span }, { name: name || undefined }));
+  return h(
+    "fieldset.row",
+    { "aria-label": `Span ${span}` },
+    h("input", {
+      value: name ?? "",
+      placeholder: `Span ${span}`,
+      "aria-label": "Its name",
+      onchange,
+    }),
+    FEATURES.map(tick),
+  );
 }

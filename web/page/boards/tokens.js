@@ -1,6 +1,6 @@
 // Combatants on the hex map, and arrows for the actions between them.
 
-import { freshWound, targeting, vitality } from "../ui/combatant.js";
+import { freshWound, targeting, vitality } from "../table/combatant.js";
 import { h } from "../ui/dom.js";
 import { initials, title } from "../ui/words.js";
 import { pressable } from "./keys.js";

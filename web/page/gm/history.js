@@ -1,6 +1,6 @@
-// A slider through every version of the fight.
+// A slider through every version of the fight. Nothing around it changes size as it moves.
 
-import { button } from "../ui/controls.js";
+import { button, withValue } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { undo } from "./tools.js";
 
@@ -9,20 +9,25 @@ import { undo } from "./tools.js";
 /** @param {Session} session */
 export function history(session) {
   const { view, past, wanted } = session;
-  /** @param {{target: HTMLInputElement}} event */
-  const oninput = ({ target }) => session.rewind(Number(target.value));
-  const value = wanted ?? view.version;
-  const goBack = async () => (await undo(session, { to: past?.version })) && session.rewind();
+  const oninput = withValue((version) => session.rewind(Number(version)));
+  const slider = h("input", {
+    type: "range",
+    min: 1,
+    max: view.version,
+    value: wanted ?? view.version,
+    oninput,
+  });
+  const goBack = () =>
+    session.ask({
+      heading: "Go back to this moment?",
+      text: "The fight returns to it for everyone. What came after stays in the history.",
+      verb: "Go back",
+      work: () => undo(session, { to: past?.version }).then(() => session.rewind()),
+    });
   return h(
     "div.history",
     {},
-    h(
-      "label",
-      {},
-      "History",
-      h("input", { type: "range", min: 1, max: view.version, value, oninput }),
-    ),
-    h("small", {}, `${value} of ${view.version}`),
-    past && session.directs && button("Undo to here", goBack),
+    h("label", {}, "History", slider),
+    session.directs && button("Undo to here", goBack, "", { disabled: !past }),
   );
 }

@@ -1,127 +1,141 @@
 // The GM's say over one combatant. Only what is changed in the form is sent, so whatever happens
 // while it is open stands.
 
-import { button, checkbox, closeDialog, dialog, field, form, select } from "../ui/controls.js";
+import { Refused } from "../api/client.js";
+import { changes, same } from "../api/revising.js";
+import { only } from "../forms/editor.js";
+import { sheetDialog } from "../forms/sheet.js";
+import { fightEditor } from "../table/draft.js";
+import { button } from "../ui/controls.js";
+import { formDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
-import { poolName, title } from "../ui/words.js";
 
-/** @import { Combatant, Session, Submission } from "#types" */
+/** @import { Combatant, Json, Schemas, Session } from "#types" */
+
+/** These are edits of the combatant. The rest of the form makes a `set` order. */
+const PROFILE = ["name", "side", "automatic", "dice", "notes"];
 
 /** @param {Session} session @param {Combatant} combatant As it was when the form opened. */
-export function override(session, combatant) {
-  const { id, name, pools, conditions, hidden, automatic, dice } = combatant;
+export function openOverride(session, combatant) {
+  const { id, name, side, conditions, hidden, automatic, dice, notes } = combatant;
   const path = `/combatants/${encodeURIComponent(id)}`;
-  /** @param {FormData} data */
-  const apply = async (data) => {
-    const order = setOrder(combatant, data);
-    if (order && !(await session.submit(order))) return;
-    const patch = profilePatch(combatant, data);
-    if (!patch || (await session.write("PATCH", path, patch))) closeDialog();
+  const pools = Object.fromEntries(
+    Object.entries(combatant.pools).map(([pool, { value }]) => [pool, value]),
+  );
+  /** @type {Json} */
+  let before = {
+    pools,
+    conditions,
+    position: combatant.position ?? undefined,
+    name,
+    side,
+    hidden,
+    automatic,
+    dice,
+    notes: notes ?? undefined,
   };
-  const remove = async () => (await session.write("DELETE", path)) && closeDialog();
-  const known = [
-    ...session.catalog.conditions.map(({ name }) => name),
-    ...customConditions(session),
-  ];
+  const editor = fightEditor(session, schemaFor(session, combatant), before, "/action");
 
-  return () =>
-    dialog(
-      session,
-      `Override ${name}`,
-      form(
-        "form.stack",
-        apply,
-        h(
-          "div.fields.numbers",
-          {},
-          Object.entries(pools).map(([pool, { value, max }]) =>
-            number(poolName(pool), { name: `pool.${pool}`, value, min: 0, max }),
-          ),
-          coordinates(combatant).map(([axis, value]) =>
-            number(`Place: ${axis}`, { name: `at.${axis}`, value }),
-          ),
-        ),
-        h(
-          "div.row",
-          {},
-          [...new Set(conditions.map(({ name }) => name))].map((name) =>
-            checkbox(title(name), { name: `keep.${name}`, checked: true }),
-          ),
-        ),
-        field(
-          "Add a condition",
-          select({ name: "add" }, [["", "None"], ...known.map((name) => [name, title(name)])]),
-        ),
-        h(
-          "div.row",
-          {},
-          checkbox("Hidden from players", { name: "hidden", checked: hidden }),
-          checkbox("Plays itself", { name: "automatic", checked: automatic }),
-          checkbox("Table dice", { name: "table", checked: dice === "table" }),
-        ),
-        field("Note, for the GM’s log", h("input", { name: "note" })),
-        h("button.primary", {}, "Apply"),
-        h(
-          "div.row",
-          {},
-          shifter(session, id, -1),
-          shifter(session, id, 1),
-          button("Remove from the fight", remove, ".danger"),
-        ),
+  const send = () =>
+    session.finish(async () => {
+      const { reason, ...after } = editor.value;
+      const order = setOrder(before, after);
+      const patch = Object.entries(changes(before, after) ?? {}).filter(([field]) =>
+        PROFILE.includes(field),
+      );
+      if (reason && !order)
+        throw new Refused({
+          status: 422,
+          pointer: "/action/reason",
+          detail:
+            "A reason goes with a change of pools, conditions, place or hiding. To keep words alone, put them under Notes.",
+        });
+      if (order)
+        await session.send({ action: { type: "set", target: id, ...order }, note: reason });
+      before = { ...after, ...Object.fromEntries(PROFILE.map((field) => [field, before[field]])) };
+      if (patch.length > 0) await session.write("PATCH", path, Object.fromEntries(patch));
+    });
+  const work = () => session.write("DELETE", path);
+  const remove = () =>
+    session.ask({
+      heading: `Remove ${name}?`,
+      text: "Its prompts close, and what it was doing is called off.",
+      verb: "Remove",
+      work,
+    });
+  const editSheet = () => {
+    const start = { name, sheet: combatant.sheet };
+    session.show(
+      sheetDialog(
+        session,
+        name,
+        start,
+        ({ value }) =>
+          session.finish(() => session.write("PATCH", path, changes(start, value) ?? {})),
+        session.view.settings.house_rules,
       ),
     );
+  };
+
+  const draw = () =>
+    formDialog(
+      session,
+      { heading: `Override ${name}`, verb: "Apply", send, help: editor.help },
+      h("div.editor", {}, editor.draw()),
+      h(
+        "div.row",
+        {},
+        shifter(session, id, -1),
+        shifter(session, id, 1),
+        session.inCampaign && button("Edit the sheet", editSheet),
+        button("Remove from the fight", remove, ".danger"),
+      ),
+    );
+  session.show(draw, () => session.view.combatants.some((one) => one.id === id));
 }
 
-/** @param {string} label @param {Record<string, unknown>} props */
-const number = (label, props) =>
-  field(label, h("input", { type: "number", required: true, ...props }));
-
-/** @param {Session} session */
-const customConditions = (session) =>
-  session.view.settings.house_rules?.conditions?.map(({ id }) => id) ?? [];
-
-/** The numbers in a position, whatever the game calls them. @param {Combatant} combatant */
-const coordinates = ({ position }) =>
-  Object.entries(position ?? {}).filter(([, value]) => typeof value === "number");
-
-/** @param {Combatant} combatant @param {FormData} data */
-function setOrder(combatant, data) {
-  /** @param {string} prefix @param {[string, unknown][]} before */
-  const edits = (prefix, before) =>
-    before.flatMap(([name, old]) => {
-      const value = Number(data.get(`${prefix}.${name}`));
-      return value === old ? [] : [[name, value]];
-    });
-  const pools = edits(
-    "pool",
-    Object.entries(combatant.pools).map(([name, { value }]) => [name, value]),
+/** @param {Session} session @param {Combatant} combatant */
+function schemaFor({ game }, { pools, position }) {
+  const shown = ["conditions", "hidden", ...PROFILE, position && "position"];
+  const { properties } = only(game.body("/encounters/{id}/combatants"), (name) =>
+    shown.includes(name),
   );
-  const moved = edits("at", coordinates(combatant));
-  const clear = combatant.conditions
-    .map(({ name }) => name)
-    .filter((name) => !data.has(`keep.${name}`));
-  const changes = {
-    ...(pools.length > 0 && { pools: Object.fromEntries(pools) }),
-    ...(moved.length > 0 && {
-      position: Object.fromEntries([...coordinates(combatant), ...moved]),
-    }),
-    ...(clear.length > 0 && { clear: [...new Set(clear)] }),
-    ...(data.get("add") ? { add: [{ name: data.get("add") }] } : {}),
-    ...(data.has("hidden") !== combatant.hidden && { hidden: data.has("hidden") }),
+  const levels = Object.entries(pools).map(([pool, { max }]) => [
+    pool,
+    { type: "integer", minimum: 0, maximum: max },
+  ]);
+  const reason = { type: "string", description: "Why, for the GM’s log." };
+  return {
+    whole: true,
+    required: ["pools", "conditions", "position", "name", "side", "hidden", "automatic", "dice"],
+    properties: {
+      pools: { properties: Object.fromEntries(levels), required: Object.keys(pools) },
+      conditions: properties.conditions,
+      ...properties,
+      reason,
+    },
   };
-  if (Object.keys(changes).length === 0) return undefined;
-  const action = { type: "set", target: combatant.id, ...changes };
-  return /** @type {Submission} */ ({ action, note: data.get("note") || undefined });
 }
 
-/** @param {Combatant} combatant @param {FormData} data */
-function profilePatch(combatant, data) {
-  const [automatic, dice] = [data.has("automatic"), data.has("table") ? "table" : "server"];
-  const patch = {
-    ...(automatic !== combatant.automatic && { automatic }),
-    ...(dice !== combatant.dice && { dice }),
+/** @param {Json} before @param {Json} after */
+function setOrder(before, after) {
+  /** @type {Schemas["Condition"][][]} */
+  const [had = [], has = []] = [before.conditions, after.conditions];
+  // An order clears a name from every source, so those of that name which stay are given again.
+  const clear = [
+    ...new Set(had.filter((held) => !has.some((kept) => same(kept, held))).map(({ name }) => name)),
+  ];
+  const add = has.filter(
+    (held) => clear.includes(held.name) || !had.some((old) => same(old, held)),
+  );
+  const order = {
+    pools: changes(before.pools, after.pools),
+    position: same(before.position, after.position) ? undefined : after.position,
+    hidden: changes(before.hidden, after.hidden),
+    clear: clear.length > 0 ? clear : undefined,
+    add: add.length > 0 ? add : undefined,
   };
-  return Object.keys(patch).length > 0 ? patch : undefined;
+  return Object.values(order).some((field) => field !== undefined) ? order : undefined;
 }
 
 /** Moves a combatant one place in the order of turns. @param {Session} session @param {string} id @param {-1 | 1} step */
@@ -129,7 +143,8 @@ function shifter(session, id, step) {
   const { order } = session.view;
   const [from, to] = [order.indexOf(id), order.indexOf(id) + step];
   const shifted = order.toSpliced(from, 1).toSpliced(to, 0, id);
-  const send = () => session.submit({ action: { type: "reorder", order: shifted } });
+  const send = () =>
+    session.once(() => session.send({ action: { type: "reorder", order: shifted } }));
   const disabled = from < 0 || to < 0 || to >= order.length;
   return button(step < 0 ? "Act earlier" : "Act later", send, "", { disabled });
 }

@@ -28,7 +28,7 @@ export function targetOf(offer) {
 }
 
 /** The offer turned on `target`, if it can be and is meant for that side. @param {Session} session @param {Offer} offer @param {string} target */
-function aim(session, offer, target) {
+export function aim(session, offer, target) {
   const listed = session.find(targetOf(offer));
   if (!listed || listed.side !== session.find(target)?.side) return undefined;
   const label = offer.name;
@@ -51,7 +51,11 @@ export function planOf(session) {
     ready.find((id) => view.turn.includes(id)) ??
     ready[0] ??
     own[0];
-  const offers = listed.filter((offer) => offer.submission.actor === actor);
+  /** @param {Offer} offer */
+  const rank = (offer) => Number(offer.submission.action.type !== session.catalog.usual_attack);
+  const offers = listed
+    .filter((offer) => offer.submission.actor === actor)
+    .sort((a, b) => rank(a) - rank(b));
 
   const target = session.find(picked.target)?.id ?? offers.map(targetOf).find(Boolean);
   /** @type {Record<"aimed" | "moves" | "others", Offer[]>} */

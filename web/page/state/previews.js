@@ -1,7 +1,20 @@
 // Previews of what is on show, fetched one at a time so that they never crowd out an action.
 
+import { sleep } from "../core/retry.js";
+
 /** @import { Preview, Submission } from "#types" */
 /** @import { Client } from "../api/client.js" */
+
+/** How much a preview works out. Each takes longer than the one before. */
+const DEPTHS = {
+  verdict: "odds=false",
+  interrupts: "assume=default",
+  odds: "assume=likely",
+  defenses: "assume=likely&defenses=true",
+};
+
+/** @param {Submission} submission @param {keyof typeof DEPTHS} depth */
+const keyOf = (submission, depth) => JSON.stringify([`/preview?${DEPTHS[depth]}`, submission]);
 
 export class Previews {
   /** By request; null for one that could not be had. @type {Map<string, Preview | null>} */
@@ -16,14 +29,36 @@ export class Previews {
     this.paint = paint;
   }
 
-  /** The preview if it is here. If not, the page is painted again when it is. @param {Submission} submission @param {boolean} [defenses] Whether to weigh each defense too, which is slower. */
-  of(submission, defenses = false) {
-    const key = JSON.stringify([`/preview?defenses=${defenses}`, submission]);
+  /**
+   * The preview if it is here, and null if there will be none. Otherwise the page is painted again when it comes.
+   * @param {Submission} submission @param {keyof typeof DEPTHS} depth
+   */
+  of(submission, depth) {
+    const key = keyOf(submission, depth);
     if (!this.#known.has(key)) {
       this.#wanted.add(key);
-      this.#fetch();
+      this.#fetchWanted();
     }
-    return this.#known.get(key) ?? undefined;
+    return this.#known.get(key);
+  }
+
+  /** A preview that says who could interrupt, ahead of the queue. @param {Submission} submission */
+  async now(submission) {
+    return (
+      this.#known.get(keyOf(submission, "odds")) ?? this.#fetch(keyOf(submission, "interrupts"))
+    );
+  }
+
+  /**
+   * As `of`: first the verdict alone, which is quick, and then with who could interrupt.
+   * @param {Submission} submission
+   */
+  verdictOn(submission) {
+    const verdict = this.of(submission, "verdict");
+    if (!verdict?.legal) return verdict;
+    return (
+      this.#known.get(keyOf(submission, "odds")) ?? this.of(submission, "interrupts") ?? verdict
+    );
   }
 
   /** Called before each painting, so that a button that has gone is not waited for. */
@@ -37,19 +72,48 @@ export class Previews {
     this.clearQueue();
   }
 
-  async #fetch() {
+  /** @param {string} key */
+  async #fetch(key) {
+    // An answer that outlives its version lands in a map that nobody reads.
+    const known = this.#known;
+    const [path, submission] = JSON.parse(key);
+    /** @type {Preview | null} */
+    const preview = await this.client
+      .ask(path, submission)
+      .catch(({ status, message, code, pointer }) =>
+        // A button works without its odds, but a form must say what is wrong with it.
+        [400, 403, 422].includes(status)
+          ? refused({ status, detail: message, code, pointer })
+          : null,
+      );
+    known.set(key, preview);
+    return preview;
+  }
+
+  async #fetchWanted() {
     if (this.#fetching) return;
     this.#fetching = true;
     for (const key of this.#wanted) {
-      // An answer that outlives its version lands in a map that nobody reads.
-      const known = this.#known;
-      const [path, submission] = JSON.parse(key);
-      // A button works without its odds, so a failure is not worth a notice.
-      const preview = await this.client.write("POST", path, submission).catch(() => null);
-      known.set(key, preview);
+      await this.#fetch(key);
       this.#wanted.delete(key);
       this.paint();
+      // The painting puts what is wanted next at the head of the queue.
+      await sleep(0);
     }
     this.#fetching = false;
   }
+}
+
+/** @param {Omit<import("#types").Problem, "type" | "title">} problem @returns {Preview} */
+function refused(problem) {
+  const lists = {
+    odds: [],
+    checks: [],
+    rolls: [],
+    expected: [],
+    interrupts: [],
+    assumed: [],
+    defenses: [],
+  };
+  return { ...lists, legal: false, cost: {}, problem: { type: "", title: "", ...problem } };
 }

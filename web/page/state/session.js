@@ -1,16 +1,20 @@
 // One seat at one fight: what the server has said, and what the person has picked.
 
-import { backOff, Client, Refused } from "../api/client.js";
-import { encounterPath } from "../api/link.js";
-import { follow } from "../api/stream.js";
+import { Refused } from "../api/client.js";
+import { Game } from "../api/game.js";
+import { same } from "../api/revising.js";
+import { openStream } from "../api/stream.js";
+import { Follower } from "../core/follower.js";
+import { backoff, isFinal, sleep } from "../core/retry.js";
 import { Previews } from "./previews.js";
+import { Screen } from "./screen.js";
 
-/** @import { Catalog, Child, Entry, Options, Submission, View } from "#types" */
-/** @import { Link } from "../api/link.js" */
+/** @import { BoardTool, Character, Child, Entry, Identity, Json, Options, Submission, View } from "#types" */
+/** @import { Client } from "../api/client.js" */
 
 const LOG_PAGE = 200;
 
-export class Session {
+export class Session extends Screen {
   /** The latest entries, oldest first. @type {Entry[]} */
   entries = [];
   /** @type {Options} */
@@ -21,36 +25,54 @@ export class Session {
   wanted;
   /** Ids of combatants, and the type of a move. @type {{actor?: string, target?: string, move?: string}} */
   picked = {};
-  /** @type {(() => Child) | undefined} */
-  dialog;
-  /** The latest refusal. */
-  notice = "";
-  live = false;
+  /** What pressing the board does, if not play. @type {BoardTool | undefined} */
+  tool;
+  /** What the open dialog would do, for the board to show. @type {{actor?: string | null, path?: Json[], caught?: string[] | null}} */
+  sketch = {};
+  /** Places that are painted and yet to be sent, by their keys. @type {Map<string, Json>} */
+  strokes = new Map();
+  lastStroke = 0;
+  /** The party, if this page has saved it since the last entry. @type {Character[] | undefined} */
+  saved;
   /** A phone starts closer in, so that a hex is big enough for a finger. */
   zoom = innerWidth < 720 ? 1.5 : 1;
-  #writing = false;
+  /** Whether the open dialog is still of use. @type {(() => boolean) | undefined} */
+  #stillFits;
   #listing = false;
   #rewinding = false;
+  #follower;
 
-  /** @param {Link} link @param {() => void} paint */
-  static async join(link, paint) {
-    const client = new Client(link.token, encounterPath(link.ruleset, link.encounter));
-    /** @type {View} */
-    const view = await client.get("");
-    /** @type {Catalog} */
-    const catalog = await new Client("").get(`v1/${view.ruleset}/catalog`);
-    const session = new Session(client, view, catalog, paint);
+  /** @param {Client} client @param {Identity} me @param {string} ruleset @param {string} encounter @param {() => void} paint */
+  static async join(client, me, ruleset, encounter, paint) {
+    const own = client.under("v1", ruleset, "encounters", encounter);
+    const [view, game] = await Promise.all([own.get(), Game.load(ruleset)]);
+    const session = new Session(own, client.under("v1", game.id), me, view, game, paint);
     await session.readEarlier();
     return session;
   }
 
-  /** @param {Client} client @param {View} view @param {Catalog} catalog @param {() => void} paint */
-  constructor(client, view, catalog, paint) {
+  /**
+   * @param {Client} client At the encounter. @param {Client} api At the game. @param {Identity} me
+   * @param {View} view @param {Game} game @param {() => void} paint
+   */
+  constructor(client, api, me, view, game, paint) {
+    super(paint);
     this.client = client;
+    this.api = api;
+    this.me = me;
     this.view = view;
-    this.catalog = catalog;
-    this.paint = paint;
+    this.game = game;
+    this.catalog = game.catalog;
     this.previews = new Previews(client, paint);
+    this.#follower = new Follower(
+      {
+        read: () => client.get(),
+        stream: (after) => openStream(client, `/stream?after=${after}`),
+        show: (view, _, /** @type {Entry | undefined} */ entry) => this.#take(view, entry),
+        onConnection: (live) => this.onConnection(live),
+      },
+      view,
+    );
   }
 
   /** The version on show. */
@@ -66,9 +88,14 @@ export class Session {
     return this.isGm && !this.view.you.read_only;
   }
 
+  /** Whether the credential reaches past this fight, to characters and the simulator. */
+  get inCampaign() {
+    return this.me.kind !== "token";
+  }
+
   /** Whether the buttons on show are about to be replaced. */
   get busy() {
-    return this.#writing || this.options.version !== this.view.version;
+    return this.writing || this.strokes.size > 0 || this.options.version !== this.view.version;
   }
 
   /** @param {string | null | undefined} id */
@@ -81,66 +108,74 @@ export class Session {
     return this.find(id)?.name ?? "Someone";
   }
 
-  /** @param {Partial<Pick<Session, "picked" | "dialog" | "notice" | "zoom">>} changes */
-  set(changes) {
-    Object.assign(this, changes);
+  /** @param {Session["picked"]} picks */
+  pick(picks) {
+    this.picked = { ...this.picked, ...picks };
     this.paint();
   }
 
-  /** @param {Session["picked"]} picks */
-  pick(picks) {
-    this.set({ picked: { ...this.picked, ...picks } });
+  /** @override @param {() => Child} [dialog] @param {() => boolean} [stillFits] Closes it once this is false. */
+  show(dialog, stillFits) {
+    this.#stillFits = stillFits;
+    super.show(dialog);
   }
 
-  /** Opens a dialog, or with nothing closes it. @param {() => Child} [dialog] */
-  show(dialog) {
-    this.set({ dialog, notice: "" });
+  /** Sets the dialog aside until a place on the board is pressed. @param {(place: Json) => void} done */
+  pickPlace(done) {
+    const before = this.tool;
+    /** @param {Json} [place] */
+    const press = (place) => {
+      this.tool = before;
+      if (place) done(place);
+      this.paint();
+    };
+    this.tool = { name: "pick", hint: "Press a place on the board.", press, cancel: () => press() };
+    this.paint();
+    document.querySelector(".board")?.scrollIntoView({ block: "nearest" });
   }
 
   follow() {
-    this.#listOptions();
-    return follow(this.client, {
-      after: () => this.view.version,
-      onEntry: (entry) => this.#take(entry),
-      onSeat: () => this.#checkSeat(),
-      onLink: (live) => {
-        this.live = live;
-        this.paint();
-      },
-    });
-  }
-
-  /** @param {Submission} submission */
-  submit(submission) {
-    return this.write("POST", "/actions", submission);
+    return this.#follower.run();
   }
 
   /**
-   * Writes an entry, and says whether it was accepted. One write goes at a time.
-   * @param {string} method @param {string} path @param {unknown} [body]
+   * Sends a submission. It names the prompt or else the version on show, so it can never take effect
+   * a second time, or in a fight that this page has yet to see.
+   * @param {Submission} submission
    */
-  async write(method, path, body) {
-    if (this.#writing) return false;
-    this.#writing = true;
-    this.set({ notice: "" });
-    return this.attempt(async () => {
-      this.#take(await this.client.write(method, path, body));
-    }).finally(() => {
-      this.#writing = false;
-    });
+  send(submission) {
+    const version = submission.prompt ? undefined : this.view.version;
+    return this.write("POST", "/actions", { ...submission, version });
   }
 
-  /** Shows a refusal, and says whether there was none. @param {() => Promise<unknown>} work */
-  async attempt(work) {
+  /** Sends it and closes the dialog, unless a write is under way. @param {Submission} submission */
+  submit(submission) {
+    return this.finish(() => this.send(submission));
+  }
+
+  /** Writes an entry, and shows the fight as it then is. @param {string} method @param {string} path @param {unknown} [body] */
+  async write(method, path, body) {
     try {
-      await work();
-      return true;
+      /** @type {Entry} */
+      const entry = await this.client.write(method, path, body);
+      if (entry.version > this.view.version + 1) await this.#catchUp();
+      else this.#follower.take(entry);
     } catch (error) {
-      if (!(error instanceof Refused)) throw error;
-      this.notice = error.message;
-      return false;
-    } finally {
-      this.paint();
+      if (!(error instanceof Refused && error.status === 409)) throw error;
+      await this.#catchUp();
+      if (error.code !== "stale_version") throw error;
+      const detail = "The fight had moved on, so nothing was done. This is how it stands now.";
+      throw new Refused({ status: error.status, detail });
+    }
+  }
+
+  /** Reads what the stream has yet to bring. */
+  async #catchUp() {
+    for (let latest = Number.POSITIVE_INFINITY; this.view.version < latest; ) {
+      /** @type {{entries: Entry[], version: number}} */
+      const page = await this.client.get(`/events?after=${this.view.version}`);
+      for (const entry of page.entries) this.#follower.take(entry);
+      latest = Math.min(latest, page.version);
     }
   }
 
@@ -173,32 +208,27 @@ export class Session {
     this.#rewinding = false;
   }
 
-  /** Another seat sees other things, so all that was read for the old one is read again. */
-  async #checkSeat() {
-    /** @type {View} */
-    const view = await this.client.get("");
-    if (JSON.stringify(view.you) === JSON.stringify(this.view.you)) return;
-    Object.assign(this, {
-      view,
-      entries: [],
-      past: undefined,
-      wanted: undefined,
-      dialog: undefined,
-    });
-    this.previews.forget();
-    this.#listOptions();
-    await this.readEarlier();
-    this.paint();
-  }
-
-  /** Entries come from the stream and as answers to writes; the first copy counts. @param {Entry} entry */
-  #take(entry) {
-    if (entry.version !== this.view.version + 1) return;
-    const newTurn = String(entry.turn) !== String(this.view.turn);
-    if (newTurn) this.picked = {};
-    this.view = applyEntry(this.view, entry);
-    this.entries.push(entry);
-    this.previews.forget();
+  /** @param {View} view @param {Entry} [entry] What led to it. */
+  #take(view, entry) {
+    const reseated = !entry && !same(view.you, this.view.you);
+    if (!same(view.turn, this.view.turn)) this.picked = {};
+    if (view.status !== this.view.status) this.tool = undefined;
+    this.view = view;
+    if (entry) this.entries.push(entry);
+    if (entry || reseated) {
+      this.previews.forget();
+      this.saved = undefined;
+    }
+    if (reseated) {
+      // Another seat sees other things, so all that was read for the old one is read again.
+      Object.assign(this, { entries: [], past: undefined, wanted: undefined, dialog: undefined });
+      this.attempt(() => this.readEarlier());
+    }
+    if (this.dialog && this.#stillFits?.() === false) {
+      if (this.tool?.name === "pick") this.tool.cancel?.();
+      this.dialog = undefined;
+      if (!this.writing) this.tell("That chance has passed.");
+    }
     this.#listOptions();
     this.paint();
   }
@@ -211,23 +241,15 @@ export class Session {
       const { view } = this;
       try {
         this.options = await this.client.get("/options");
+        if (this.options.version > this.view.version && !this.live) await this.#catchUp();
         listed = view;
       } catch (error) {
         // The stream says so if the seat is gone.
-        if (!(error instanceof Refused && error.passing)) break;
-        await backOff(failures++);
+        if (isFinal(error)) break;
+        await sleep(backoff(failures++));
       }
       this.paint();
     }
     this.#listing = false;
   }
-}
-
-/** The view after an entry, with no knowledge of any rule. @param {View} view @param {Entry} entry */
-function applyEntry(view, entry) {
-  const { at, by, chain, events, changed, removed, roster, configuration, ...situation } = entry;
-  const byId = new Map([...view.combatants, ...changed].map((one) => [one.id, one]));
-  for (const id of removed) byId.delete(id);
-  const combatants = (roster ?? [...byId.keys()]).flatMap((id) => byId.get(id) ?? []);
-  return /** @type {View} */ ({ ...view, ...configuration, ...situation, combatants });
 }

@@ -1,26 +1,23 @@
-// Buttons, fields and dialogs.
+// Buttons and fields.
 
 import { serverNow } from "../api/client.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 
-/** @import { Child, Session, Submission } from "#types" */
+/** @import { Child } from "#types" */
 /** @import { Props } from "./dom.js" */
 
 /** @param {Child} label @param {(event: MouseEvent) => unknown} onclick @param {string} [classes] @param {Props} [props] */
 export const button = (label, onclick, classes = "", props = {}) =>
   h(`button${classes}`, { type: "button", onclick, ...props }, label);
 
-/**
- * A handler that submits. The second click of a double one may land on a button of the next turn.
- * @param {Session} session @param {Submission} submission
- */
-export const submitting = (session, submission) => (/** @type {MouseEvent} */ event) =>
-  event.detail < 2 && !session.busy && session.submit(submission);
+/** @param {Parameters<typeof icon>[0]} name @param {string} label @param {() => unknown} onclick @param {Props} [props] */
+export const iconButton = (name, label, onclick, props) =>
+  button(icon(name), onclick, ".quiet.square", { "aria-label": label, title: label, ...props });
 
-/** @param {Parameters<typeof icon>[0]} name @param {string} label @param {() => unknown} onclick */
-export const iconButton = (name, label, onclick) =>
-  button(icon(name), onclick, ".quiet.square", { "aria-label": label, title: label });
+/** A large button that explains itself. @param {string} label @param {string | undefined} about @param {() => unknown} onclick @param {Props} [props] */
+export const tile = (label, about, onclick, props) =>
+  button([h("b", {}, label), h("small", {}, about)], onclick, ".tile", { key: label, ...props });
 
 /** @param {string} label @param {Child} control */
 export const field = (label, control) =>
@@ -31,12 +28,19 @@ export const checkbox = (label, props) =>
   h("label.check", { key: label }, h("input", { type: "checkbox", ...props }), label);
 
 /** @param {Props} props @param {string[][]} choices Each is a value and its label. */
-export const select = (props, choices) =>
-  h(
-    "select",
-    props,
-    choices.map(([value, label]) => h("option", { value }, label)),
-  );
+export const select = (props, choices) => h("select", props, options(choices));
+
+/** @param {string[][]} choices */
+export const options = (choices) => choices.map(([value, label]) => h("option", { value }, label));
+
+/** A handler that is given the control's value. @param {(value: string, control: HTMLInputElement) => unknown} take */
+export const withValue =
+  (take) =>
+  (/** @type {{target: HTMLInputElement}} */ { target }) =>
+    take(target.value, target);
+
+/** @param {Child} name @param {Child} about */
+export const named = (name, about) => h("span.names", {}, h("b", {}, name), h("small", {}, about));
 
 /** @param {string} selector @param {(data: FormData, form: HTMLFormElement) => unknown} send @param {Child[]} children */
 export function form(selector, send, ...children) {
@@ -48,25 +52,14 @@ export function form(selector, send, ...children) {
   return h(selector, { onsubmit }, children);
 }
 
-/** @param {Session} session @param {string} heading @param {Child[]} children */
-export function dialog(session, heading, ...children) {
-  const close = () => session.show();
-  const props = {
-    "aria-label": heading,
-    onclose: close,
-    /** @param {HTMLDialogElement} element */
-    mount: (element) => element.showModal(),
-    /** The dialog itself is only hit on its backdrop. @param {MouseEvent} event */
-    onmousedown: (event) => event.target === event.currentTarget && closeDialog(),
-  };
-  const top = h("header", {}, h("h2", {}, heading), iconButton("close", "Close", closeDialog));
-  const notice = session.notice && h("p.refusal", { role: "alert" }, session.notice);
-  return h("dialog", props, h("div.sheet", {}, top, notice, children));
-}
-
-/** Closing it this way gives the focus back to whatever opened it. */
-export function closeDialog() {
-  document.querySelector("dialog")?.close();
+/** A secret that is shown once, selected and ready to copy. @param {string} label @param {string} text */
+export function secret(label, text) {
+  /** @param {HTMLInputElement} input */
+  const mount = (input) => input.select();
+  const input = h("input", { key: text, readonly: true, value: text, mount });
+  // There is no clipboard on plain HTTP, where the selected text serves.
+  const copy = navigator.clipboard && button("Copy", () => navigator.clipboard.writeText(text));
+  return h("div.secret.row.fill", {}, field(`${label}, shown only once`, input), copy);
 }
 
 /** Seconds left, which tick by themselves. @param {string | null | undefined} deadline */

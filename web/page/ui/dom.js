@@ -9,10 +9,12 @@
 const SVG = "http://www.w3.org/2000/svg";
 /** What each node was last drawn from. @type {WeakMap<Node, Tag | string>} */
 const drawn = new WeakMap();
+/** Where the focus last was, outside any dialog. @type {{focused?: Element | null, home?: Element | null}} */
+let held = {};
 
 /**
  * An element. Props are attributes, apart from these: `key` tells siblings apart, `on…` are
- * handlers, `class` and `style` are objects, `value` is the live one, and `mount` is given the element.
+ * handlers, `class` and `style` are objects, `value` and `checked` are the live ones, and `mount` is given the element.
  * @param {string} selector Such as `button.quiet`. @param {Props} props @param {Child[]} children
  * @returns {Tag}
  */
@@ -38,9 +40,28 @@ export function painter(root, screen) {
     due = true;
     setTimeout(() => {
       due = false;
-      drawChildren(root, flatten(screen()));
+      keepingFocus(() => drawChildren(root, flatten(screen())));
     });
   };
+}
+
+/**
+ * If what had the focus goes, it passes to the nearest `data-refocus` around it: to what that selects, or else to itself.
+ * What opened a dialog gets it back.
+ * @param {() => void} change
+ */
+function keepingFocus(change) {
+  const focused = document.activeElement;
+  const dialog = focused?.closest("dialog");
+  if (!dialog && focused !== document.body)
+    held = { focused, home: focused?.closest("[data-refocus]") };
+  change();
+  if (focused?.isConnected || document.activeElement !== document.body) return;
+  const { home } = held;
+  const heir = held.focused?.isConnected
+    ? held.focused
+    : (home?.querySelector(home.getAttribute("data-refocus") || ":not(*)") ?? home);
+  /** @type {HTMLElement | null | undefined} */ (heir)?.focus({ preventScroll: true });
 }
 
 /** @param {Tag | string | undefined} tag */
@@ -92,13 +113,16 @@ function draw(node, tag) {
     if (!special && old[name] !== props[name]) setProp(element, name, props[name]);
   }
   drawChildren(element, tag.children);
-  if (value !== old.value) Object.assign(element, { value });
+  // What is half typed, such as a lone minus sign, already stands for its value.
+  if (value !== old.value && Reflect.get(element, "value") !== String(value))
+    Object.assign(element, { value });
   if (!before && typeof mount === "function") mount(element);
 }
 
 /** @param {HTMLElement} element @param {string} name @param {unknown} value */
 function setProp(element, name, value) {
   if (name.startsWith("on")) Object.assign(element, { [name]: value || null });
+  else if (name === "checked") Object.assign(element, { checked: Boolean(value) });
   // The content security policy forbids the `style` attribute, but not this.
   else if (name === "style") {
     for (const [property, setting] of Object.entries(value ?? {})) {

@@ -11,6 +11,10 @@ export const title = (id) => words(id).replace(/(^| )./g, (start) => start.toUpp
 /** @param {string} pool */
 export const poolName = (pool) => (pool.length <= 2 ? pool.toUpperCase() : title(pool));
 
+/** A field such as `vp` is a pool. @param {string} name */
+export const fieldName = (name) =>
+  /^.p$/.test(name) ? poolName(name) : words(name).replace(/^./, (first) => first.toUpperCase());
+
 /** @param {number} amount */
 export const signed = (amount) => (amount < 0 ? `−${-amount}` : `+${amount}`);
 
@@ -20,6 +24,10 @@ export const forPlayers = (summary = "") =>
     .split(/(?<=\.) /)
     .filter((sentence) => !sentence.includes("`"))
     .join(" ");
+
+/** The server's words, with the names of fields and ids as plain ones. @param {string} [text] */
+export const plain = (text = "") =>
+  text.replace(/`([^`]*)`/g, (_, name) => `“${words(name)}”`).replaceAll("\n", " ");
 
 /** @param {Cost} cost */
 export const costWords = (cost) =>

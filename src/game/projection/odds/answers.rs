@@ -9,7 +9,7 @@ use crate::{
         ruleset::Ruleset,
     },
     game::projection::Projection,
-    wire::{Assumption, Basis, DefenseOdds, Interrupt},
+    wire::{Assumption, DefenseOdds, Interrupt},
 };
 
 const MOST_DEFENSES: usize = 12;
@@ -94,12 +94,9 @@ impl<R: Ruleset> Projection<'_, R> {
         let main = subject.main_check(undefended);
         let weigh = |(actor, answer): (&Id, &LegalAction<R>)| {
             let forecast = Forecast { stance: Some((actor, &answer.action)), ..*forecast };
-            let (basis, odds, expected) = match budget.run(&forecast) {
-                Some((basis, ledger)) if self.may_know(&ledger) => {
-                    (basis, subject.odds(main, &ledger), expected(&ledger))
-                }
-                Some(_) => (Basis::Secret, Vec::new(), Vec::new()),
-                None => (Basis::TooComplex, Vec::new(), Vec::new()),
+            let (basis, odds, expected) = match self.knowable(subject, || budget.run(&forecast)) {
+                Ok((basis, ledger)) => (basis, subject.odds(main, &ledger), expected(&ledger)),
+                Err(why) => (why, Vec::new(), Vec::new()),
             };
             DefenseOdds {
                 actor: actor.clone(),

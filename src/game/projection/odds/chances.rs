@@ -67,18 +67,13 @@ impl<R: Ruleset> Projection<'_, R> {
             let odds = vec![Odds { outcome: "done".into(), probability: 1.0 }];
             return Ok(OptionOdds { basis: Basis::Exact, odds, expected: Vec::new() });
         };
-        if !subject.parties().all(|id| self.sight.knows_numbers(id)) {
-            return Err(Basis::Secret);
-        }
+
         let allows = |actor: &Id, answer: &Name| self.may_assume(&subject, actor, answer);
         let likely = (assume == Assume::Likely).then_some(&allows as _);
-        let ledger = Forecast { fight, submission, caller, stance: None, likely }
-            .exact(effort)
-            .ok_or(Basis::TooComplex)?;
-        if !self.may_know(&ledger) {
-            return Err(Basis::Secret);
-        }
+        let forecast = Forecast { fight, submission, caller, stance: None, likely };
+        let (basis, ledger) =
+            self.knowable(&subject, || Some((Basis::Exact, forecast.exact(effort)?)))?;
         let odds = subject.odds(subject.main_check(&ledger), &ledger);
-        Ok(OptionOdds { basis: Basis::Exact, odds, expected: expected(&ledger) })
+        Ok(OptionOdds { basis, odds, expected: expected(&ledger) })
     }
 }

@@ -66,15 +66,11 @@ impl<R: Ruleset> Projection<'_, R> {
         let likely = (assume == Assume::Likely).then_some(&allows as _);
         let forecast = Forecast { fight, submission, caller: self.caller, stance: None, likely };
         let budget = Budget::new(self.caller.effort);
-        if !subject.parties().all(|id| self.sight.knows_numbers(id)) {
-            return self.own_roll(&forecast, &subject, &budget);
-        }
-        let Some((basis, ledger)) = budget.run(&forecast) else {
-            return without(Basis::TooComplex);
+        let (basis, ledger) = match self.knowable(&subject, || budget.run(&forecast)) {
+            Ok(figures) => figures,
+            Err(Basis::Secret) => return self.own_roll(&forecast, &subject, &budget),
+            Err(why) => return without(why),
         };
-        if !self.may_know(&ledger) {
-            return self.own_roll(&forecast, &subject, &budget);
-        }
         let main = subject.main_check(&ledger);
         Preview {
             odds: subject.odds(main, &ledger),
@@ -91,10 +87,21 @@ impl<R: Ruleset> Projection<'_, R> {
         }
     }
 
-    fn may_know(&self, ledger: &Ledger<R>) -> bool {
+    /// The ledger that `run` makes, or why the viewer gets none.
+    fn knowable(
+        &self,
+        subject: &Subject,
+        run: impl FnOnce() -> Option<(Basis, Ledger<R>)>,
+    ) -> Result<(Basis, Ledger<R>), Basis> {
+        if !subject.parties().all(|id| self.sight.knows_numbers(id)) {
+            return Err(Basis::Secret);
+        }
+        let (basis, ledger) = run().ok_or(Basis::TooComplex)?;
         // One who has yet to be summoned is on its summoner's side, whose numbers count anyway.
         let is_unborn = |id: &Id| !self.sight.state.used_ids.contains(id);
-        ledger.involved.iter().all(|id| self.sight.knows_numbers(id) || is_unborn(id))
+        let is_known =
+            ledger.involved.iter().all(|id| self.sight.knows_numbers(id) || is_unborn(id));
+        if is_known { Ok((basis, ledger)) } else { Err(Basis::Secret) }
     }
 
     /// All that is left when the odds are secret: the first roll, if it is the actor's, less the

@@ -33,7 +33,7 @@ impl<R: Ruleset> Projection<'_, R> {
         teller.into_lines().into_iter().map(one_line).collect()
     }
 
-    fn earlier_sight(&self) -> Sight<'_, R> {
+    pub(super) fn earlier_sight(&self) -> Sight<'_, R> {
         let before = &self.version.before;
         Sight { seat: self.sight.seat, state: before, before }
     }

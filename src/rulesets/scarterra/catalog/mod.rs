@@ -14,9 +14,12 @@ use super::{
     },
     sheet::ATTRIBUTES,
 };
-use crate::engine::{
-    rules::{Creature, DAMAGE},
-    ruleset::{ConditionInfo, GameCatalog, PromptInfo, RulesetInfo, Topic},
+use crate::{
+    engine::{
+        rules::{Creature, DAMAGE, Recipe},
+        ruleset::{ConditionInfo, GameCatalog, PromptInfo, RulesetInfo, Topic},
+    },
+    rulesets::recipes::translated,
 };
 
 pub const CATALOG: GameCatalog = GameCatalog {
@@ -49,6 +52,7 @@ pub const CATALOG: GameCatalog = GameCatalog {
     damage_forms: &["lethal", "bashing", "aggravated"],
     terrains: &[],
     bestiary: || &BESTIARY,
+    recipes,
     codes: CODES,
     tracks: &[HEALTH],
     secret_targets: &[],
@@ -244,3 +248,17 @@ const RULINGS: &[Topic] = &[
     ),
     Topic::new("spells", "Fray rolls spells and social pools, and the GM decides what they do."),
 ];
+
+fn recipes() -> Vec<Recipe> {
+    let mut recipes = translated(&[
+        (r#""ap": 2"#, r#""a": 1"#),
+        ("evasiveness", r#"dexterity", "dodge"#),
+        ("resilience", "stamina"),
+        ("strike", "attack"),
+        ("total", "dice"),
+        ("vp", "health"),
+    ]);
+    // There is nowhere to lay one.
+    recipes.retain(|recipe| recipe.name != "A trap");
+    recipes
+}

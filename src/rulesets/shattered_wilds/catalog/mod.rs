@@ -24,10 +24,13 @@ use super::{
     dice,
     sheet::{NUMBERS, Stat},
 };
-use crate::engine::{
-    primitives::Code,
-    rules::Creature,
-    ruleset::{ConditionInfo, GameCatalog, PromptInfo, RulesetInfo, Topic},
+use crate::{
+    engine::{
+        primitives::Code,
+        rules::Creature,
+        ruleset::{ConditionInfo, GameCatalog, PromptInfo, RulesetInfo, Topic},
+    },
+    rulesets::recipes::translated,
 };
 
 pub const CATALOG: GameCatalog = GameCatalog {
@@ -58,6 +61,7 @@ pub const CATALOG: GameCatalog = GameCatalog {
     damage_forms: &VITALS,
     terrains: &["open", "difficult", "obstacle", "water", "blocked"],
     bestiary: || &BESTIARY,
+    recipes: || translated(&[]),
     codes: CODES,
     untold_events: &["acted", "noted"],
     tracks: &[],

@@ -19,10 +19,13 @@ use super::{
     resolve::{IDEAL, RESULT, STRUGGLE},
     sheet::{ARMORY, Ability, Armament},
 };
-use crate::engine::{
-    primitives::{Cost, Name},
-    rules::{Creature, DAMAGE, RANGE},
-    ruleset::{ActionInfo, ConditionInfo, GameCatalog, PromptInfo, Topic},
+use crate::{
+    engine::{
+        primitives::{Cost, Name},
+        rules::{Creature, DAMAGE, RANGE, Recipe},
+        ruleset::{ActionInfo, ConditionInfo, GameCatalog, PromptInfo, Topic},
+    },
+    rulesets::recipes::translated,
 };
 
 pub const fn catalog<E: Edition>() -> GameCatalog {
@@ -106,6 +109,7 @@ pub const fn catalog<E: Edition>() -> GameCatalog {
         damage_forms: const { &[LIFE, PIERCING, E::GUARD, STAMINA, SPIRIT, AWARENESS] },
         terrains: &["open", "cover", "threshold", "on_high"],
         bestiary: E::bestiary,
+        recipes,
         codes: &[],
         untold_events: &["acted"],
         tracks: &[],
@@ -260,3 +264,14 @@ macro_rules! rulings {
 }
 
 pub(in crate::rulesets) use rulings;
+
+fn recipes() -> Vec<Recipe> {
+    translated(&[
+        (r#""ap": 2"#, r#""stamina": 1"#),
+        ("evasiveness", "maneuver"),
+        ("resilience", "brace"),
+        ("strike", "melee_attack"),
+        ("total", "result"),
+        ("vp", "life"),
+    ])
+}

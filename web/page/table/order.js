@@ -1,9 +1,12 @@
 // The turn order, with everyone's pools and conditions.
 
-import { override } from "../gm/override.js";
-import { arms, avatar, marks, pools, tags, targeting } from "./combatant.js";
-import { iconButton } from "./controls.js";
-import { h } from "./dom.js";
+import { quickEffects } from "../gm/effects.js";
+import { openOverride } from "../gm/override.js";
+import { button, iconButton } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { signed, title, words } from "../ui/words.js";
+import { arms, avatar, conditionName, marks, pools, targeting } from "./combatant.js";
+import { conditionsDialog } from "./details.js";
 import { standingOrders } from "./standing.js";
 
 /** @import { Combatant, Session } from "#types" */
@@ -24,7 +27,11 @@ function card(session, plan, combatant) {
   const { status, to_act, turn, you } = session.shown;
   const done = status === "active" && !to_act.includes(id) && !turn.includes(id);
   const controlled = combatant.standing_orders && !you.read_only && !session.past;
-  const edit = () => session.show(override(session, combatant));
+  /** @param {unknown} standing_orders */
+  const instruct = (standing_orders) =>
+    session.finish(() =>
+      session.write("PATCH", `/combatants/${encodeURIComponent(id)}`, { standing_orders }),
+    );
   return h(
     "li.card",
     {
@@ -41,12 +48,38 @@ function card(session, plan, combatant) {
     ),
     controlled &&
       iconButton("bolt", `Standing orders of ${name}`, () =>
-        session.show(standingOrders(session, combatant)),
+        session.show(standingOrders(session, combatant, instruct)),
       ),
-    session.directs && !session.past && iconButton("edit", `Override ${name}`, edit),
+    session.directs &&
+      !session.past && [
+        iconButton("harm", `Damage, save or surrender: ${name}`, () =>
+          session.show(() => quickEffects(session, combatant)),
+        ),
+        iconButton("edit", `Override ${name}`, () => openOverride(session, combatant)),
+      ],
     pools(combatant),
     tags(session, combatant),
     turn[0] === id && h("i.anchor", { mount: bringIntoView }),
+  );
+}
+
+/** Conditions, modifiers and the like. @param {Session} session @param {Combatant} combatant */
+function tags(session, { id, conditions, modifiers, hidden, automatic, out, notes }) {
+  const explain = () => session.show(() => conditionsDialog(session, id));
+  const others = [
+    ...modifiers.map(({ amount, source }) => `${signed(amount)} ${words(source)}`),
+    out && title(out),
+    hidden && "Hidden from players",
+    automatic && session.isGm && "Automatic",
+    notes,
+  ];
+  return h(
+    "span.tags",
+    {},
+    [...new Set(conditions.map(conditionName))].map((label) =>
+      button(label, explain, ".tag.condition"),
+    ),
+    others.map((label) => label && h("span.tag", {}, label)),
   );
 }
 

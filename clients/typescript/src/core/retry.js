@@ -1,13 +1,7 @@
 // A `fetch` that gives each write an idempotency key, and so can safely try again.
+// `core/` is plain JavaScript with no dependencies, because the table page runs it too.
 
-export type Fetch = (request: Request) => Promise<Response>;
-
-export interface RetryOptions {
-  /** For how many milliseconds to go on trying. The default is 30,000; 0 tries once. */
-  retryFor?: number;
-  /** How many milliseconds one attempt may take. The default is 90,000, to outlast a long poll. */
-  timeout?: number;
-}
+/** @typedef {(request: Request) => Promise<Response>} Fetch */
 
 const PASSING_TROUBLE = [408, 429, 502, 503, 504];
 
@@ -15,10 +9,8 @@ const PASSING_TROUBLE = [408, 429, 502, 503, 504];
 const UNREPEATABLE =
   /\/(encounters\/[^/]+\/tokens|campaigns\/[^/]+\/(members|members\/[^/]+\/token|webhooks\/[^/]+\/test))(\?|$)/;
 
-export function retrying(
-  fetch: Fetch,
-  { retryFor = 30_000, timeout = 90_000 }: RetryOptions,
-): Fetch {
+/** @param {Fetch} fetch @param {{retryFor?: number, timeout?: number}} options @returns {Fetch} */
+export function retrying(fetch, { retryFor = 30_000, timeout = 90_000 }) {
   return async (request) => {
     const isRepeatable = !(request.method === "POST" && UNREPEATABLE.test(request.url));
     if (isRepeatable && request.method !== "GET" && !request.headers.has("Idempotency-Key")) {
@@ -39,8 +31,11 @@ export function retrying(
   };
 }
 
-/** Reads the whole answer, so that a connection lost in mid-body counts as a failed attempt. */
-async function attempt(fetch: Fetch, request: Request, timeout: number): Promise<Response> {
+/**
+ * Reads the whole answer, so that a connection lost in mid-body counts as a failed attempt.
+ * @param {Fetch} fetch @param {Request} request @param {number} timeout
+ */
+async function attempt(fetch, request, timeout) {
   const slow = new AbortController();
   const timer = setTimeout(
     () => slow.abort(new DOMException("Fray did not answer.", "TimeoutError")),
@@ -57,35 +52,46 @@ async function attempt(fetch: Fetch, request: Request, timeout: number): Promise
   }
 }
 
-/** Whether a status says "not now", as opposed to "no". */
-export function isPassing(status: number): boolean {
+/** Whether a status says "not now", as opposed to "no". @param {number} status */
+function isPassing(status) {
   return PASSING_TROUBLE.includes(status);
 }
 
+/** Whether an error is a refusal that no later try would get past. @param {unknown} error */
+export function isFinal(error) {
+  const status = error instanceof Error && "status" in error ? Number(error.status) : 0;
+  return status >= 400 && status < 500 && !isPassing(status);
+}
+
 /** `crypto.randomUUID` is missing on plain-http pages; this is not. */
-function randomKey(): string {
+export function randomKey() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-function retryAfter(response: Response): number {
+/** @param {Response} response */
+function retryAfter(response) {
   return (Number(response.headers.get("Retry-After")) || 0) * 1000;
 }
 
-/** Doubles from about 0.1 s to about 5 s, with jitter so that a table does not return all at once. */
-export function backoff(failures: number): number {
+/**
+ * Doubles from about 0.1 s to about 5 s, with jitter so that a table does not return all at once.
+ * @param {number} failures
+ */
+export function backoff(failures) {
   return Math.min(100 * 2 ** failures, 5000) * (0.5 + Math.random() / 2);
 }
 
-export function sleep(milliseconds: number, signal: AbortSignal): Promise<void> {
+/** @param {number} milliseconds @param {AbortSignal} [signal] @returns {Promise<void>} */
+export function sleep(milliseconds, signal) {
   return new Promise((resolve, reject) => {
-    signal.throwIfAborted();
+    signal?.throwIfAborted();
     const wake = () => {
       clearTimeout(timer);
-      signal.removeEventListener("abort", wake);
-      signal.aborted ? reject(signal.reason) : resolve();
+      signal?.removeEventListener("abort", wake);
+      signal?.aborted ? reject(signal.reason) : resolve();
     };
     const timer = setTimeout(wake, milliseconds);
-    signal.addEventListener("abort", wake);
+    signal?.addEventListener("abort", wake);
   });
 }

@@ -1,7 +1,7 @@
 // A preview, at a glance and in full.
 
-import { h } from "./dom.js";
-import { costWords, list, percent, signed, title, words } from "./words.js";
+import { h } from "../ui/dom.js";
+import { costWords, list, percent, signed, title, words } from "../ui/words.js";
 
 /** @import { Child, Preview, Schemas, Session, Submission } from "#types" */
 
@@ -33,10 +33,24 @@ function opposed(session, { checks }, { actor }) {
   );
 }
 
-/** The line on a button. @param {Session} session @param {Submission} submission */
-export function glance(session, submission) {
-  const preview = session.previews.of(submission);
-  if (!preview || !rolled(preview.odds)) return undefined;
+/** The enemies who could attack the actor for it, before it is done. @param {Session} session @param {Preview} preview @param {Submission} submission */
+export function provoked(session, { interrupts }, { actor, prompt }) {
+  /** @param {string} type */
+  const attacks = (type) =>
+    session.game.about(type)?.traits.some((trait) => /attack|melee/.test(trait));
+  const hostile = interrupts.filter(
+    (one) => session.find(one.actor)?.side !== session.find(actor)?.side,
+  );
+  return prompt
+    ? []
+    : hostile
+        .filter(({ kind, actions }) => kind === "reaction" && actions.some(attacks))
+        .map((one) => one.actor);
+}
+
+/** The line on a button. @param {Session} session @param {Preview} preview @param {Submission} submission */
+export function glance(session, preview, submission) {
+  if (!rolled(preview.odds)) return undefined;
   const against = opposed(session, preview, submission);
   const chance = roughly(preview.basis) + percent(chanceOf("success", preview.odds));
   const struggle = chanceOf("struggle", preview.odds);
@@ -53,10 +67,14 @@ export function glance(session, submission) {
   ];
 }
 
-/** @param {Session} session @param {Submission} submission @returns {Child} */
-export function forecast(session, submission) {
-  const preview = session.previews.of(submission, true);
-  if (!preview) return h("p.muted", {}, "Working out the odds…");
+/** @param {Session} session @param {Preview | null | undefined} preview @param {Submission} submission @returns {Child} */
+export function forecast(session, preview, submission) {
+  if (!preview)
+    return h(
+      "p.muted",
+      {},
+      preview === null ? "The odds could not be had." : "Working out the odds…",
+    );
   const { basis, checks, rolls, expected, interrupts, assumed, defenses } = preview;
   /** @param {string | null} id */
   const name = (id) => (id ? session.nameOf(id) : "The GM");

@@ -1,11 +1,11 @@
-// The story so far, with every die and modifier.
+// The story so far. Each line opens to its dice and modifiers.
 
+import { button, form } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { signed, words } from "../ui/words.js";
 import { isWound } from "./combatant.js";
-import { button } from "./controls.js";
-import { h } from "./dom.js";
-import { signed, words } from "./words.js";
 
-/** @import { Entry, FightEvent, Schemas, Session, Tag } from "#types" */
+/** @import { Entry, FightEvent, Prompt, Schemas, Session, Tag } from "#types" */
 
 /** Bookkeeping, which is drawn small. */
 const MINOR = [
@@ -27,14 +27,21 @@ export function log(session) {
     ({ version, events }) => version <= shown.version && events.length > 0,
   );
   const undone = undoneVersions(told);
-  const items = told.map((entry) => {
-    const { version, chain, events } = entry;
-    const lines = made.get(entry) ?? linesOf(session, events);
-    made.set(entry, lines);
+  /** @param {Entry} entry */
+  const detail = (entry) =>
+    made.get(entry) ?? made.set(entry, linesOf(session, entry.events)).get(entry);
+  const items = exchanges(told).map((run) => {
+    const [version, story] = [run[0]?.version, run.flatMap(({ story }) => story)];
+    const summary = h(
+      "summary",
+      {},
+      story.map((line) => h("p", { class: { heading: /^Round \d+\.$/.test(line) } }, line)),
+    );
+    const look = { undone: undone.has(version), talk: run.every(isTalk) };
     return h(
       "li.entry",
-      { key: version, class: { undone: undone.has(version), opens: chain === version } },
-      lines,
+      { key: version, class: look },
+      story.length > 0 ? h("details", {}, summary, run.map(detail)) : run.map(detail),
     );
   });
   const earlier = () => session.attempt(() => session.readEarlier());
@@ -43,6 +50,72 @@ export function log(session) {
     { role: "log", tabindex: 0, "aria-label": "Events" },
     h("ol", {}, items),
     (entries[0]?.version ?? 1) > 1 && button("Show earlier entries", earlier, ".quiet"),
+  );
+}
+
+/** @param {Entry} entry */
+const isTalk = ({ events }) => events.every(({ type }) => type === "said");
+
+/** Entries in runs, each up to the one that tells their story. The last may be untold so far. @param {Entry[]} entries */
+function exchanges(entries) {
+  /** @type {Entry[][]} */
+  const runs = [];
+  /** @type {Entry[]} */
+  let untold = [];
+  for (const entry of entries) {
+    if (isTalk(entry)) runs.push([entry]);
+    else untold.push(entry);
+    if (isTalk(entry) || entry.story.length === 0) continue;
+    runs.push(untold);
+    untold = [];
+  }
+  // Turns that pass with nothing to tell are in the banner.
+  const isUnderWay = untold.some(({ events }) =>
+    events.some((event) => event.type === "declared" && event.action !== "end_turn"),
+  );
+  return isUnderWay ? [...runs, untold] : runs;
+}
+
+/** The dice that have fallen for the action that a prompt answers. @param {Session} session @param {Prompt} prompt */
+export function rollsBefore(session, { trigger }) {
+  const past = session.entries.filter(
+    (entry) => entry.version <= session.shown.version && !isTalk(entry),
+  );
+  const events = past
+    .filter(({ chain }) => chain === past.at(-1)?.chain)
+    .flatMap(({ events }) => [...events]);
+  const start = events.findLastIndex(
+    (event) =>
+      event.type === "declared" && event.actor === trigger.actor && event.action === trigger.action,
+  );
+  return linesOf(
+    session,
+    events
+      .slice(start + 1)
+      .filter(({ type }) => type === "rolled" || type === "resolved")
+      .slice(-4),
+  );
+}
+
+/** @param {Session} session */
+export function talk(session) {
+  const { role, read_only } = session.view.you;
+  /** @param {FormData} data @param {HTMLFormElement} form */
+  const say = async (data, form) => {
+    const action = { type: "say", words: data.get("words") };
+    if (await session.once(() => session.write("POST", "/actions", { action }))) form.reset();
+  };
+  const words = h("input", {
+    name: "words",
+    required: true,
+    autocomplete: "off",
+    placeholder: "Say something",
+    "aria-label": "Say to the table",
+  });
+  return (
+    role !== "spectator" &&
+    !read_only &&
+    form("form.talking.row.fill", say, words, h("button", {}, "Say"))
   );
 }
 

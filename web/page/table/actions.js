@@ -1,18 +1,23 @@
 // What one combatant can do, and why it cannot do the rest.
 
-import { force } from "../gm/force.js";
+import { aftermath } from "../gm/aftermath.js";
+import { openForce } from "../gm/force.js";
+import { preparing } from "../gm/preparing.js";
+import { button } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { poolName, title } from "../ui/words.js";
 import { avatar } from "./combatant.js";
-import { button, submitting } from "./controls.js";
-import { h } from "./dom.js";
-import { draft } from "./draft.js";
-import { offerButton } from "./offer.js";
-import { poolName, title } from "./words.js";
+import { openDraft } from "./draft.js";
+import { offerButton, take } from "./offer.js";
 
 /** @import { Child, Offer, Schemas, Session } from "#types" */
 /** @import { Plan } from "../state/plan.js" */
 
 /** @param {Session} session @param {Plan} plan */
 export function actions(session, plan) {
+  const { status } = session.view;
+  if (session.directs && !session.past && status === "setup") return preparing(session);
+  if (session.directs && !session.past && status === "ended") return aftermath(session);
   const actor = session.find(plan.actor);
   const idle = whyIdle(session);
   if (idle || !actor) return h("div.idle", {}, idle ?? h("p", {}, "You are watching this fight."));
@@ -42,7 +47,7 @@ export function actions(session, plan) {
         ),
       ),
       ending &&
-        button(ending.label, submitting(session, ending.submission), ".primary", {
+        button(ending.label, () => take(session, ending), ".primary", {
           "data-action": "end_turn",
         }),
     ),
@@ -55,7 +60,7 @@ export function actions(session, plan) {
       plan.moves.map((move) => mode(session, plan, move)),
     ),
     group("Other", "", buttons(plan.others.filter((offer) => offer !== ending))),
-    group("Unavailable", session.directs ? "Press one to force it" : "", greyed(session, actor.id)),
+    unavailable(session, actor.id),
   ];
 }
 
@@ -69,9 +74,8 @@ function whyIdle(session) {
     paused: "The GM has paused the fight.",
     ended: "The fight is over.",
   }[status];
-  const type = status === "setup" ? "start" : "resume";
-  const go = () => session.submit({ action: { type } });
-  return [h("p", {}, text), session.directs && button(title(type), go, ".primary")];
+  const resume = () => session.submit({ action: { type: "resume" } });
+  return [h("p", {}, text), session.directs && button("Resume", resume, ".primary")];
 }
 
 /** @param {Session} session @param {Plan} plan */
@@ -96,7 +100,8 @@ function group(heading, hint, content) {
 function mode(session, plan, move) {
   const pressed = move === plan.move;
   const onclick = () => {
-    if (pressed) return session.show(draft(session, move));
+    if (pressed) return openDraft(session, move);
+    session.tool = undefined;
     session.pick({ move: move.submission.action.type });
     document.querySelector(".board")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
   };
@@ -107,17 +112,27 @@ function mode(session, plan, move) {
   );
 }
 
-/** Grey buttons, gathered under the reason that they share. @param {Session} session @param {string} actor */
-function greyed(session, actor) {
+/** Grey buttons, folded away and gathered under the reason that they share. @param {Session} session @param {string} actor */
+function unavailable(session, actor) {
   const barred = session.options.unavailable.filter((item) => item.actor === actor);
   const byReason = Map.groupBy(barred, ({ detail }) => detail);
   /** @param {Schemas["Unavailable"]} item */
   const grey = (item) => {
-    const onclick = () => session.directs && session.show(force(session, item));
+    const onclick = () => session.directs && openForce(session, item);
     const props = { "aria-disabled": !session.directs, title: item.detail };
     return button(title(item.id ?? item.type), onclick, ".grey", props);
   };
-  return [...byReason].map(([reason, items]) =>
+  const rows = [...byReason].map(([reason, items]) =>
     h("div.barred", {}, items.map(grey), h("small", {}, reason)),
+  );
+  const summary = h(
+    "summary",
+    {},
+    `Unavailable (${barred.length})`,
+    session.directs && h("small", {}, "Press one to force it"),
+  );
+  return (
+    rows.length > 0 &&
+    h("details.group", { key: "unavailable" }, summary, h("div.offers", {}, rows))
   );
 }

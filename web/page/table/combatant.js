@@ -1,14 +1,14 @@
 // The pieces that show one combatant.
 
 import { serverNow } from "../api/client.js";
-import { h } from "./dom.js";
-import { forPlayers, initials, list, poolName, signed, title, words } from "./words.js";
+import { h } from "../ui/dom.js";
+import { initials, poolName, signed, title, words } from "../ui/words.js";
 
 /** @import { Combatant, FightEvent, Schemas, Session } from "#types" */
 /** @import { Plan } from "../state/plan.js" */
 
 /** The pool that each game's combatants fall by. */
-const VITAL = ["vp", "life", "health"];
+export const VITAL = ["vp", "life", "health"];
 const ROUGHLY = { unhurt: 1, hurt: 0.75, badly_hurt: 0.35, down: 0 };
 
 /** From 0 to 1, as far as this seat knows. @param {Combatant} combatant */
@@ -36,14 +36,15 @@ export function freshWound({ entries }, { id }) {
 }
 
 /** Classes for whatever stands for a combatant. @param {Session} session @param {Plan} plan @param {Combatant} combatant */
-export function marks(session, plan, { id, side, health, hidden }) {
+export function marks(session, plan, { id, side, health, hidden, out }) {
   const { turn, resolving } = session.shown;
   return {
     [side]: true,
-    down: health === "down",
+    down: health === "down" || out,
     unseen: hidden,
     acting: turn.includes(id),
-    targeted: plan.offers.length > 0 ? plan.target === id : resolving.at(-1)?.targets.includes(id),
+    caught: session.sketch.caught?.includes(id),
+    targeted: plan.target ? plan.target === id : resolving.at(-1)?.targets.includes(id),
   };
 }
 
@@ -68,7 +69,7 @@ export function avatar(combatant) {
   );
 }
 
-/** @param {Combatant} combatant */
+/** @param {Pick<Combatant, "pools"> & Partial<Pick<Combatant, "health">>} owner */
 export function pools({ pools, health }) {
   const gauges = Object.entries(pools).map(([name, { value, max }]) =>
     h(
@@ -91,26 +92,7 @@ export function pools({ pools, health }) {
 }
 
 /** @param {Schemas["Condition"]} condition */
-const conditionName = ({ name, rank }) => (rank ? `${title(name)} ${rank}` : title(name));
-
-/** Conditions, modifiers and the like. @param {Session} session @param {Combatant} combatant */
-export function tags(session, { conditions, modifiers, hidden, automatic }) {
-  const all = [
-    [...Map.groupBy(conditions, conditionName)].map(([label, held]) => {
-      const about = session.catalog.conditions.find(({ name }) => name === held[0]?.name)?.summary;
-      const sources = list(held.flatMap(({ source }) => (source ? [session.nameOf(source)] : [])));
-      return h(
-        "span.tag.condition",
-        { title: `${forPlayers(about)}${sources && ` (${sources})`}` },
-        label,
-      );
-    }),
-    modifiers.map(({ amount, source }) => h("span.tag", {}, `${signed(amount)} ${words(source)}`)),
-    hidden && h("span.tag", {}, "Hidden from players"),
-    automatic && session.isGm && h("span.tag", {}, "Automatic"),
-  ];
-  return h("span.tags", {}, all);
-}
+export const conditionName = ({ name, rank }) => (rank ? `${title(name)} ${rank}` : title(name));
 
 /** @param {Combatant} combatant */
 export function arms({ game }) {

@@ -1,9 +1,8 @@
 // What the table is waiting for, and the chain of actions that is still open.
 
-import { isWound } from "./combatant.js";
-import { button, countdown } from "./controls.js";
-import { h } from "./dom.js";
-import { list, title, triggerWords } from "./words.js";
+import { button, countdown } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { list, triggerWords } from "../ui/words.js";
 
 /** @import { Session } from "#types" */
 
@@ -18,7 +17,8 @@ export function headline(session) {
   /** @param {string} text */
   const say = (text, yours = false) => ({ text, yours: yours && !session.past && !you.read_only });
 
-  if (status === "setup") return say("The fight has not started");
+  if (status === "setup")
+    return say(session.directs ? "Preparing the fight" : "The fight has not started");
   if (status === "paused") return say("Paused");
   if (status === "ended") return say(winner ? `The ${winner} win` : "The fight is over");
   const asked = prompts.filter((prompt) => prompt.options.length > 0);
@@ -33,18 +33,17 @@ export function headline(session) {
 
 /** @param {Session} session */
 export function banner(session) {
-  const { round, phase, resolving, turn_deadline, version } = session.shown;
+  const { round, resolving, turn_deadline } = session.shown;
   const { text, yours } = headline(session);
   const chain = resolving.map((trigger) => h("li", {}, triggerWords(session, trigger)));
   return h(
     "section.banner",
     { class: { yours, past: session.past } },
-    round > 0 &&
-      h("span.round", {}, h("small", {}, phase ? title(phase) : "Round"), h("b", {}, round)),
+    round > 0 && h("span.round", {}, h("small", {}, "Round"), h("b", {}, round)),
     h(
       "div.now",
       {},
-      h("h2", { "aria-live": "polite" }, session.past && `Version ${version}: `, text),
+      h("h2", { "aria-live": "polite" }, session.past && "Earlier: ", text),
       chain.length > 0
         ? h("ol.chain", { "aria-label": "Pending actions" }, chain)
         : h("p.latest", {}, latest(session)),
@@ -55,15 +54,9 @@ export function banner(session) {
 
 /** How the last action came out, for a screen whose log is out of sight. @param {Session} session */
 function latest({ entries, shown }) {
-  const events = entries
+  const lines = entries
     .filter(({ version }) => version <= shown.version)
     .slice(-30)
-    .flatMap((entry) => [...entry.events]);
-  const start = events.findLastIndex((event) =>
-    event.type === "declared"
-      ? event.action !== "end_turn"
-      : ["resolved", "undone"].includes(event.type),
-  );
-  const [first, ...rest] = start < 0 ? [] : events.slice(start);
-  return [first, ...rest.filter(isWound)].map((event) => event?.text).join(" ");
+    .flatMap(({ story }) => story);
+  return lines.findLast((line) => !/^Round \d+\.$/.test(line));
 }

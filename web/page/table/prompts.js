@@ -1,12 +1,14 @@
 // The decisions that the fight is waiting for.
 
+import { aim } from "../state/plan.js";
+import { button, countdown, field, form } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { forPlayers, title, triggerWords, words } from "../ui/words.js";
 import { avatar } from "./combatant.js";
-import { button, countdown, field, form } from "./controls.js";
-import { h } from "./dom.js";
+import { rollsBefore } from "./log.js";
 import { offerButton } from "./offer.js";
-import { forPlayers, title, triggerWords, words } from "./words.js";
 
-/** @import { Prompt, Session, Submission } from "#types" */
+/** @import { Offer, Prompt, Session, Submission } from "#types" */
 
 /** This seat's come first. @param {Session} session */
 export function prompts(session) {
@@ -44,6 +46,7 @@ function card(session, prompt, open) {
       ),
       countdown(prompt.deadline),
     ),
+    open && h("div.rolls", {}, rollsBefore(session, prompt)),
     open && answers(session, prompt),
     h("small", {}, open ? [forPlayers(about), " ", fallback] : "Waiting for an answer."),
   );
@@ -69,15 +72,27 @@ function answers(session, prompt) {
   return h(
     "div.offers",
     {},
-    offers.map((offer) => offerButton(session, offer)),
+    offers.map((offer) => offerButton(session, aimedAtCause(session, offer, prompt))),
   );
+}
+
+/** An answer that has a choice of targets is turned on whoever set it off. @param {Session} session @param {Offer} offer @param {Prompt} prompt */
+function aimedAtCause(session, offer, { trigger }) {
+  const aimed = offer.choices?.target && trigger.actor && aim(session, offer, trigger.actor);
+  return aimed ? { ...aimed, label: `${offer.name} on ${session.nameOf(trigger.actor)}` } : offer;
 }
 
 /** @param {Session} session @param {Prompt} prompt */
 function tableDice(session, prompt) {
   const inputs = (prompt.dice ?? []).map(({ sides, role }, index) => {
     const name = `d${sides}${role ? ` ${words(role)}` : ""}`;
-    const limits = { type: "number", inputmode: "numeric", min: 1, max: sides, required: true };
+    const limits = {
+      type: "number",
+      inputmode: "numeric",
+      min: sides === 10 ? 0 : 1,
+      max: sides,
+      required: true,
+    };
     const input = h("input", {
       ...limits,
       name: "face",
@@ -87,8 +102,13 @@ function tableDice(session, prompt) {
   });
   return form(
     "form.stack",
-    (data) => session.submit({ ...prompt.default, faces: data.getAll("face").map(Number) }),
+    (data) =>
+      session.submit({
+        ...prompt.default,
+        faces: data.getAll("face").map((face) => Number(face) || 10),
+      }),
     h("div.faces", {}, inputs),
+    prompt.dice?.some(({ sides }) => sides === 10) && h("small", {}, "A d10’s 0 counts as 10."),
     h(
       "div.row",
       {},
