@@ -1,10 +1,16 @@
-// The system's Chromium: CHROMIUM, or the first on the PATH. Without one, Playwright's own.
+// The system's browsers: CHROMIUM and FIREFOX, or the first of each on the PATH.
 
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 
 const folders = (process.env.PATH ?? "").split(delimiter);
-const names = ["chromium", "chromium-browser", "google-chrome"];
-const found = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+/** @param {string[]} names */
+const find = (...names) =>
+  names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
 
-export const launchOptions = { executablePath: process.env.CHROMIUM ?? found };
+export const launchOptions = {
+  executablePath: process.env.CHROMIUM ?? find("chromium", "chromium-browser", "google-chrome"),
+};
+export const firefoxOptions = {
+  executablePath: process.env.FIREFOX ?? find("firefox", "firefox-esr"),
+};

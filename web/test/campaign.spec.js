@@ -12,7 +12,7 @@ const GAMES = [
   { ruleset: "shattered-wilds", hero: "Kira", attack: "strike", pool: "fp" },
   { ruleset: "wsswnn", hero: "Hadi", attack: "melee_attack", pool: "spirit" },
   { ruleset: "skysea", hero: "Ilsa", attack: "melee_attack", pool: "spirit" },
-  { ruleset: "scarterra", hero: "Maren", attack: "attack", pool: "willpower" },
+  { ruleset: "scarterra", hero: "Maren", attack: "attack", pool: "health" },
 ];
 
 /** Scarterra has no board. @type {Record<string, (gm: Page) => Promise<object | null>>} */
@@ -31,8 +31,8 @@ const LAY_OUT = {
     }
     return {
       hexes: expect.arrayContaining([
-        { q: -3, r: 3, terrain: "water" },
-        { q: -4, r: 3, elevation: 2, vegetation: true },
+        { q: -3, r: 3, terrain: "water", elevation: 0 },
+        { q: -4, r: 3, terrain: "open", elevation: 2, vegetation: true },
       ]),
     };
   },
@@ -163,6 +163,8 @@ async function runCampaign(server, visit, { ruleset, hero, attack, pool }) {
     expect(await level()).toBe(1);
     await press(gm, /^Rest the party/);
     await gm.getByLabel("Kind").selectOption("long");
+    // In Scarterra only the GM's word heals a lethal wound.
+    if (ruleset === "scarterra") await gm.getByLabel("Lethal healed").fill("2");
     await press(gm.getByRole("dialog"), "Rest");
     await expect(gm.getByText("Ash rested.")).toBeVisible();
     const rested = await level();

@@ -7,7 +7,7 @@ import { Relay } from "./relay.js";
 import { Server } from "./server.js";
 
 /** @import { BrowserContextOptions, Fixtures, Page, PlaywrightWorkerArgs } from "@playwright/test" */
-/** @typedef {(url: string, options?: BrowserContextOptions) => Promise<Page>} Visit */
+/** @typedef {(url: string, options?: BrowserContextOptions & {odds?: boolean}) => Promise<Page>} Visit */
 
 /** @type {Fixtures<{visit: Visit, relay: Relay}, {server: Server}, object, PlaywrightWorkerArgs>} */
 const fixtures = {
@@ -32,7 +32,7 @@ const fixtures = {
   visit: async ({ browser }, use) => {
     /** @type {string[]} */
     const faults = [];
-    await use(async (url, options) => {
+    await use(async (url, { odds, ...options } = {}) => {
       const page = await browser.newPage(options);
       page.on("pageerror", (error) => faults.push(String(error.stack)));
       page.on("console", (message) => {
@@ -41,6 +41,8 @@ const fixtures = {
         if (fault) faults.push(message.text());
       });
       if (process.env.FRAY_PAGE_FROM_DISK) await serveFromDisk(page);
+      // The odds on a screen of buttons take seconds of a core, so only the tests that read them get them.
+      if (!odds) await page.route(/assume=likely/, (route) => route.fulfill({ status: 404 }));
       await page.goto(url);
       return page;
     });

@@ -132,7 +132,7 @@ test("buttons and prompts show the odds that a preview gives", async ({ server, 
     return `${Math.round(100 * Number(odds.find(({ outcome }) => outcome === "success")?.probability))}%`;
   };
   const strike = { type: "strike", target: "kira" };
-  const page = await visit(fight.link(await fight.seat("gm")));
+  const page = await visit(fight.link(await fight.seat("gm")), { odds: true });
   await expect(action(page, "strike")).toContainText(await chance("snik", strike));
   await page.getByRole("button", { name: "Details of Strike" }).first().click();
   await expect(page.getByRole("row", { name: /^Dodge/ })).toContainText("%");

@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { launchOptions } from "./browser.js";
+import { firefoxOptions, launchOptions } from "./browser.js";
 
 // The limits only bound a failure, so they allow for a busy machine.
 export default defineConfig({
@@ -9,5 +9,13 @@ export default defineConfig({
   expect: { timeout: 30_000 },
   forbidOnly: true,
   reporter: "list",
-  use: { launchOptions, actionTimeout: 30_000, viewport: { width: 1440, height: 900 } },
+  use: { actionTimeout: 30_000, viewport: { width: 1440, height: 900 } },
+  projects: [
+    { name: "chromium", use: { launchOptions } },
+    {
+      name: "firefox",
+      testMatch: "campaign.spec.js",
+      use: { browserName: "firefox", channel: "moz-firefox", launchOptions: firefoxOptions },
+    },
+  ],
 });

@@ -28,7 +28,7 @@ test("a press on a fight that has moved on is refused, and the page catches up",
   const fight = await kirasTurn(server);
   const page = await visit(fight.link(await fight.seat("player", ["kira"]), relay.url), PHONE);
   await steady(page);
-  await expect(action(page, "strike")).toContainText("%");
+
   relay.allowStreams(false);
   await action(page, "end_turn").scrollIntoViewIfNeeded();
   await expect(page.getByText("Connecting…")).toBeInViewport();

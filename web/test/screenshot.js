@@ -10,14 +10,24 @@ const server = new Server();
 const browser = await chromium.launch(launchOptions);
 try {
   await server.start();
-  const fight = await server.fight("shattered-wilds");
-  await fight.skipTo("marga");
-  await fight.submit({ actor: "marga", action: { type: "strike", target: "kira" } });
-  await fight.settle("kira");
-  await fight.submit({ actor: "kira", action: { type: "shield_block" } });
-  await fight.settle();
-  await fight.submit({ actor: "marga", action: { type: "end_turn" } });
-  await fight.skipTo("kira");
+  // Everyone but Kira plays itself.
+  const fight = await server.fight("shattered-wilds", (setup) => {
+    for (const combatant of setup.combatants ?? []) combatant.automatic = combatant.id !== "kira";
+    setup.settings = { ...setup.settings, standing_orders: [{ on: "any", answer: "auto" }] };
+  });
+  /** @param {number} round */
+  const kirasTurn = async (round) => {
+    for (
+      let view = await fight.view();
+      view.round < round || view.turn[0] !== "kira";
+      view = await fight.view()
+    )
+      await server.call("GET", `${fight.path}/events?after=${view.version}&wait=5`);
+  };
+  await kirasTurn(1);
+  await fight.submit({ actor: "kira", action: { type: "strike", target: "marga" } });
+  await fight.submit({ actor: "kira", action: { type: "end_turn" } });
+  await kirasTurn(2);
 
   const page = await browser.newPage({
     viewport: { width: 1400, height: 880 },

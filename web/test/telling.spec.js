@@ -19,7 +19,7 @@ test("an attack's odds allow for the defense that is likely", async ({ server, v
   };
   const [undefended, likely] = [await chance("default"), await chance("likely")];
   expect(likely).toBeLessThan(undefended - 20);
-  const page = await visit(fight.link(await fight.seat("player", ["maren"])));
+  const page = await visit(fight.link(await fight.seat("player", ["maren"])), { odds: true });
   await page
     .getByRole("region", { name: "Battlefield" })
     .getByRole("button", { name: /^Target Captain/ })
@@ -132,9 +132,9 @@ test("the log and the banner tell what the GM corrected and undid", async ({ ser
   await fight.submit({ action: { type: "set", target: "kira", pools: { vp: 2 } } });
   for (const told of [line, banner]) await expect(told).toHaveText(/^The GM .*Kira.*\(2 left\)/);
   await fight.submit({ action: { type: "set", target: "kira", position: { q: 0, r: -2 } } });
-  await expect(line).toHaveText(/Kira.*0, -2/);
+  await expect(line).toHaveText("The GM makes a change: Kira is moved to (0, -2).");
   await server.call("POST", `${fight.path}/undo`, {});
-  await expect(line).toHaveText(/turns the fight back.*Kira.*0, 0/);
+  await expect(line).toHaveText("The GM turns the fight back: Kira is moved to (0, 0).");
 });
 
 test("each invitation starts afresh and says whose it is, a seat is edited, and one's own is safe", async ({

@@ -45,7 +45,13 @@ function scalar(editor, slot) {
   };
   return h(
     "div.field",
-    { key: pointerOf(path) },
+    {
+      key: pointerOf(path),
+      class: {
+        long:
+          slot.schema.type === "string" && !slot.schema.enum && slot.schema.name !== "CombatantId",
+      },
+    },
     h("span", {}, label, derived !== undefined && h("output", {}, ` → ${signed(derived)}`)),
     h(
       "div.row.fill",

@@ -16,13 +16,27 @@ export function input(editor, slot, props) {
   const { schema, path, required, remove } = slot;
   const value = String(editor.get(path) ?? "");
   /** An emptied row keeps its place, until it is removed. @param {(text: string) => unknown} read */
-  const setting = (read) =>
+  const reading = (read) =>
     withValue((text) => editor.set(path, text ? read(text) : remove ? "" : undefined));
 
+  const setting =
+    path.at(-2) === "settings" &&
+    editor.game.catalog.settings.find(({ name }) => name === path.at(-1));
+  const usual = String((setting ? setting.default : undefined) ?? "");
   const choices = choicesOf(editor, slot);
   if (choices) {
-    const onchange = setting((text) => (schema.type === "boolean" ? text === "true" : text));
-    const unset = required && value ? [] : [["", required ? "" : "Default"]];
+    const onchange = reading((text) => (schema.type === "boolean" ? text === "true" : text));
+    const unset =
+      required && value
+        ? []
+        : [
+            [
+              "",
+              required
+                ? ""
+                : `Default${usual && ` (${choices.find(([choice]) => choice === usual)?.[1]})`}`,
+            ],
+          ];
     return select({ value, onchange, required, ...props }, [...unset, ...choices]);
   }
   if (schema.type === "integer" || schema.type === "number") {
@@ -34,14 +48,15 @@ export function input(editor, slot, props) {
     return h("input", {
       type: "number",
       value,
-      oninput: setting(Number),
+      oninput: reading(Number),
+      placeholder: usual,
       required,
       ...limits,
       ...props,
     });
   }
   // A formula or a resistance is a number or words.
-  const oninput = setting((text) =>
+  const oninput = reading((text) =>
     schema.oneOf && /^(0|-?[1-9]\d*)$/.test(text) ? Number(text) : text,
   );
   const suggested = suggestions(editor, slot);

@@ -115,7 +115,7 @@ export function openEffects(session, targets) {
   );
   session.show(() => {
     const submission = { action: editor.value };
-    const help = warning(session, tryOut(session, editor, submission), submission) || editor.help;
+    const help = warning(session, tryOut(session, editor, submission)) || editor.help;
     const send = () => session.submit(submission);
     return formDialog(
       session,

@@ -39,7 +39,7 @@ export function openForce(
     const isLost = needsPlace(forms.get(editor.value.type), editor.value) && view.map;
     const help = isLost
       ? "A move needs a place to go to."
-      : warning(session, preview, submission) || editor.help;
+      : warning(session, preview) || editor.help;
     if (isLost) editor.fault = undefined;
     /** @param {FormData} data */
     const send = (data) =>

@@ -6,7 +6,7 @@ import { button, tile } from "../ui/controls.js";
 import { dialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { forPlayers } from "../ui/words.js";
+import { forPlayers, plain } from "../ui/words.js";
 import { openEffects } from "./effects.js";
 import { openForce } from "./force.js";
 import { openReinforcements } from "./preparing.js";
@@ -83,7 +83,9 @@ function orders(session) {
     h(
       "div.tiles",
       {},
-      given.map(({ type, name, summary }) => tile(name, forPlayers(summary), give({ type }))),
+      given.map(({ type, name, summary }) =>
+        tile(name, forPlayers(summary) || plain(summary), give({ type })),
+      ),
       active &&
         tile("Force an action", "By anyone, in or out of turn.", () =>
           openForce(session, { actor: turn[0] }),

@@ -49,7 +49,7 @@ export function webhooks(home) {
       add,
       field("URL", h("input", { name: "url", type: "url", required: true })),
       h(
-        "div.fields.narrow",
+        "div.fields",
         {},
         field("Posts to", select({ name: "format" }, FORMATS)),
         field("Sees fights as", select({ name: "member" }, viewers)),

@@ -100,7 +100,7 @@ function campaigns(hall) {
     (data) =>
       hall.found(String(data.get("game")), String(data.get("name")), String(data.get("gm"))),
     h(
-      "div.fields.narrow",
+      "div.fields",
       {},
       field("Campaign’s name", h("input", { name: "name", required: true })),
       field(

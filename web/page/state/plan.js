@@ -58,11 +58,12 @@ export function planOf(session) {
     .sort((a, b) => rank(a) - rank(b));
 
   const target = session.find(picked.target)?.id ?? offers.map(targetOf).find(Boolean);
-  /** @type {Record<"aimed" | "moves" | "others", Offer[]>} */
-  const groups = { aimed: [], moves: [], others: [] };
+  /** @type {Record<"aimed" | "powers" | "moves" | "others", Offer[]>} */
+  const groups = { aimed: [], powers: [], moves: [], others: [] };
   for (const offer of offers) {
     const aimed = target && aim(session, offer, target);
     if (aimed) groups.aimed.push(aimed);
+    else if (["custom", "cast"].includes(offer.submission.action.type)) groups.powers.push(offer);
     else groups["to" in fieldsOf(offer) && !targetOf(offer) ? "moves" : "others"].push(offer);
   }
 

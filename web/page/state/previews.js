@@ -8,7 +8,7 @@ import { sleep } from "../core/retry.js";
 /** How much a preview works out. Each takes longer than the one before. */
 const DEPTHS = {
   verdict: "odds=false",
-  interrupts: "assume=default",
+
   odds: "assume=likely",
   defenses: "assume=likely&defenses=true",
 };
@@ -42,23 +42,10 @@ export class Previews {
     return this.#known.get(key);
   }
 
-  /** A preview that says who could interrupt, ahead of the queue. @param {Submission} submission */
-  async now(submission) {
-    return (
-      this.#known.get(keyOf(submission, "odds")) ?? this.#fetch(keyOf(submission, "interrupts"))
-    );
-  }
-
-  /**
-   * As `of`: first the verdict alone, which is quick, and then with who could interrupt.
-   * @param {Submission} submission
-   */
-  verdictOn(submission) {
-    const verdict = this.of(submission, "verdict");
-    if (!verdict?.legal) return verdict;
-    return (
-      this.#known.get(keyOf(submission, "odds")) ?? this.of(submission, "interrupts") ?? verdict
-    );
+  /** The verdict, ahead of the queue. @param {Submission} submission */
+  async verdict(submission) {
+    const key = keyOf(submission, "verdict");
+    return this.#known.get(key) ?? this.#fetch(key);
   }
 
   /** Called before each painting, so that a button that has gone is not waited for. */
@@ -90,10 +77,16 @@ export class Previews {
     return preview;
   }
 
+  /** Verdicts are quick and hold the warnings, so they go first. */
+  #next() {
+    const wanted = [...this.#wanted];
+    return wanted.find((key) => key.includes(DEPTHS.verdict)) ?? wanted[0];
+  }
+
   async #fetchWanted() {
     if (this.#fetching) return;
     this.#fetching = true;
-    for (const key of this.#wanted) {
+    for (let key = this.#next(); key; key = this.#next()) {
       await this.#fetch(key);
       this.#wanted.delete(key);
       this.paint();

@@ -54,6 +54,7 @@ export function actions(session, plan) {
     plan.target &&
       plan.offers.length > 0 &&
       group(`On ${session.nameOf(plan.target)}`, "Pick anyone to retarget", aimed),
+    group("Powers and spells", "", buttons(plan.powers)),
     group(
       "Move",
       "Then pick a place on the board",

@@ -46,7 +46,7 @@ export function banner(session) {
       h("h2", { "aria-live": "polite" }, session.past && "Earlier: ", text),
       chain.length > 0
         ? h("ol.chain", { "aria-label": "Pending actions" }, chain)
-        : h("p.latest", {}, latest(session)),
+        : h("p.latest", {}, round > 0 && latest(session)),
     ),
     session.past ? button("Back to now", () => session.rewind()) : countdown(turn_deadline),
   );

@@ -7,7 +7,7 @@ import { field, select, withValue } from "../ui/controls.js";
 import { formDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { costWords, forPlayers, list, plain, title } from "../ui/words.js";
-import { forecast, provoked } from "./odds.js";
+import { forecast } from "./odds.js";
 
 /** @import { Choice, Json, Offer, Preview, Session, Submission } from "#types" */
 
@@ -29,7 +29,7 @@ export function fightEditor(session, schema, value, root) {
 
 /** Previews what an editor holds, and has the editor and the board show the answer. @param {Session} session @param {Editor} editor @param {Submission} submission */
 export function tryOut(session, editor, submission) {
-  const preview = session.previews.verdictOn(submission);
+  const preview = session.previews.of(submission, "verdict");
   const { problem } = preview ?? {};
   editor.fault = problem ? { pointer: problem.pointer, message: problem.detail } : undefined;
   session.sketch = { ...preview, actor: submission.actor };
@@ -80,7 +80,7 @@ export function openDraft(session, listed) {
         verb: cost ? `Confirm for ${cost}` : "Confirm",
         send,
         look: ".beside",
-        help: warning(session, preview, submission) || editor.help,
+        help: warning(session, preview) || editor.help,
       },
       h("p.muted", {}, listed.description ?? forPlayers(about?.summary)),
       h(
@@ -102,13 +102,13 @@ export function openDraft(session, listed) {
   });
 }
 
-/** What must be known before going ahead. @param {Session} session @param {Preview | null | undefined} preview @param {Submission} submission */
-export function warning(session, preview, submission) {
+/** What must be known before going ahead. @param {Session} session @param {Preview | null | undefined} preview */
+export function warning(session, preview) {
   if (!preview) return undefined;
   if (preview.problem) return h("span.fault", {}, plain(preview.problem.detail));
   /** @param {string[]} ids */
   const names = (ids) => list(ids.map((id) => session.nameOf(id)));
-  const roused = names(provoked(session, preview, submission));
+  const roused = names(preview.provokes ?? []);
   const notes = [
     preview.caught && `Catches ${names(preview.caught) || "nobody"}.`,
     roused && `Provokes ${roused}.`,

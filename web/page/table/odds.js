@@ -33,21 +33,6 @@ function opposed(session, { checks }, { actor }) {
   );
 }
 
-/** The enemies who could attack the actor for it, before it is done. @param {Session} session @param {Preview} preview @param {Submission} submission */
-export function provoked(session, { interrupts }, { actor, prompt }) {
-  /** @param {string} type */
-  const attacks = (type) =>
-    session.game.about(type)?.traits.some((trait) => /attack|melee/.test(trait));
-  const hostile = interrupts.filter(
-    (one) => session.find(one.actor)?.side !== session.find(actor)?.side,
-  );
-  return prompt
-    ? []
-    : hostile
-        .filter(({ kind, actions }) => kind === "reaction" && actions.some(attacks))
-        .map((one) => one.actor);
-}
-
 /** The line on a button. @param {Session} session @param {Preview} preview @param {Submission} submission */
 export function glance(session, preview, submission) {
   if (!rolled(preview.odds)) return undefined;

@@ -6,7 +6,7 @@ import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { costWords, forPlayers, list } from "../ui/words.js";
 import { openDraft, WORDED } from "./draft.js";
-import { glance, provoked } from "./odds.js";
+import { glance } from "./odds.js";
 
 /** @import { Offer, Session } from "#types" */
 
@@ -23,9 +23,8 @@ export function take(session, offer) {
   session.once(async () => {
     if (submission.prompt || PLAIN.includes(submission.action.type))
       return session.send(submission);
-    const preview = await session.previews.now(submission);
-    const isSafe =
-      preview && !preview.path?.length && provoked(session, preview, submission).length === 0;
+    const preview = await session.previews.verdict(submission);
+    const isSafe = preview && !preview.path?.length && !preview.provokes?.length;
     return isSafe && version === session.view.version
       ? session.send(submission)
       : openDraft(session, offer);
@@ -48,17 +47,14 @@ export function offerButton(session, offer, toggle) {
     (name) => name === "spell" || (offer.choices?.[name]?.length ?? 0) > 12,
   );
   const asks = !toggle && (stated || browsed);
-  const preview =
-    !toggle &&
-    !PLAIN.includes(type) &&
-    !session.busy &&
-    !session.dialog &&
-    session.previews.of(submission, "odds");
-  const roused = preview ? provoked(session, preview, submission) : [];
+  const isWeighed = !toggle && !PLAIN.includes(type) && !session.busy && !session.dialog;
+  const roused =
+    (isWeighed && !submission.prompt && session.previews.of(submission, "verdict")?.provokes) || [];
+  const preview = isWeighed && !asks && session.previews.of(submission, "odds");
   const face = [
-    h("span.label", {}, label, (asks || roused.length > 0) && "…"),
+    h("span.label", {}, label, asks && "…"),
     h("span.cost", {}, costWords(cost)),
-    preview && !asks && glance(session, preview, submission),
+    preview && glance(session, preview, submission),
     roused.length > 0 &&
       h("span.warning", {}, `Provokes ${list(roused.map((id) => session.nameOf(id)))}`),
   ];
@@ -69,7 +65,7 @@ export function offerButton(session, offer, toggle) {
   };
   return h(
     "div.offer",
-    { key: label },
+    { key: label, class: { long: label.length > 34, switch: toggle } },
     button(face, toggle?.onclick ?? (asks ? open : () => take(session, offer)), ".main", props),
     type !== "end_turn" &&
       button(icon("more"), open, ".more", {

@@ -27,6 +27,7 @@ export function ignoreRepeatedPresses() {
       last = { ...spot, time: event.timeStamp };
   };
   const capture = { capture: true };
+  addEventListener("input", () => Object.assign(last, { time: Number.NEGATIVE_INFINITY }), capture);
 
   // A click with no `detail` comes from a key, which is dealt with below.
   addEventListener(

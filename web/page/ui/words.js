@@ -25,9 +25,8 @@ export const forPlayers = (summary = "") =>
     .filter((sentence) => !sentence.includes("`"))
     .join(" ");
 
-/** The server's words, with the names of fields and ids as plain ones. @param {string} [text] */
-export const plain = (text = "") =>
-  text.replace(/`([^`]*)`/g, (_, name) => `“${words(name)}”`).replaceAll("\n", " ");
+/** The server's words, with quotes for its backticks. @param {string} [text] */
+export const plain = (text = "") => text.replace(/`([^`]*)`/g, "“$1”").replaceAll("\n", " ");
 
 /** @param {Cost} cost */
 export const costWords = (cost) =>
