@@ -23,6 +23,9 @@ pub struct Preview {
     /// For a move from hex to hex: each place that it would enter, if nothing stopped it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub path: Vec<GamePosition>,
+    /// The enemies who could react to it with an attack. Of a foe's answers, a player is told only the evident ones.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub provokes: Vec<Id>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub basis: Option<Basis>,
     /// The odds of the check that matters: the action's own or, for an answer such as a defense,

@@ -152,6 +152,7 @@ impl<'a, R: Ruleset> Asked<'a, R> {
 impl<'a, R: Ruleset> Check<'a, R> {
     /// Tests a rule that the GM can waive. Return an `Err` directly only where the action would
     /// make no sense, such as with a target or item that does not exist.
+    #[inline]
     pub fn require(&self, holds: bool, broken: impl FnOnce() -> Refusal) -> Result<(), Refusal> {
         if holds || self.forced { Ok(()) } else { Err(broken()) }
     }

@@ -49,6 +49,7 @@ pub struct Variant<R: Ruleset> {
 pub struct LegalAction<R: Ruleset> {
     pub action: Action<R>,
     pub cost: Cost,
+    pub is_attack: bool,
     pub targets: Vec<Id>,
     /// For an area: whom it catches, the hidden included.
     pub caught: Option<Vec<Id>>,
@@ -163,11 +164,12 @@ impl<R: Ruleset> Check<'_, R> {
         let (mut first, mut refused, mut variants) = (None, None, Vec::new());
         for action in actions {
             match self.plan(&action) {
-                Ok(Plan { cost, targets, catch, using, .. }) => {
+                Ok(Plan { cost, targets, catch, using, attack, .. }) => {
                     let caught = catch.map(|catch| catch.ids);
                     first.get_or_insert_with(|| LegalAction {
                         action: action.clone(),
                         cost: cost.clone(),
+                        is_attack: attack,
                         targets,
                         caught: caught.clone(),
                         using,

@@ -15,6 +15,7 @@ impl<'a, R: Ruleset> Check<'a, R> {
     /// In order: the passive that offers the action, the one that teaches it, its options, and the rest that are set off.
     pub(super) fn engage(&self, action: &Action<R>, offer: Option<&Passive>) -> Vec<Engaged> {
         let (kind, all) = (action.kind(), || self.state.passives(self.actor));
+
         let teacher = all()
             .find(|rule| rule.triggers.is_empty() && rule.offers.iter().any(|name| name == kind));
         let options = action
@@ -23,16 +24,16 @@ impl<'a, R: Ruleset> Check<'a, R> {
             .filter_map(|id| all().find(|rule| rule.optional && rule.id == *id));
         let boosts = self.asked.set_off.iter().copied().filter(|rule| rule.offers.is_empty());
         let mut engaged: Vec<Engaged> = Vec::new();
-        for rule in offer.into_iter().chain(teacher).chain(options).chain(boosts) {
-            match engaged.iter_mut().find(|other| other.id == rule.id) {
+        offer.into_iter().chain(teacher).chain(options).chain(boosts).for_each(
+            |rule| match engaged.iter_mut().find(|other| other.id == rule.id) {
                 Some(again) => again.paid += i32::from(rule.times.is_some()),
                 None => engaged.push(Engaged {
                     id: rule.id.clone(),
                     paid: 1,
                     amount: self.asked.amount,
                 }),
-            }
-        }
+            },
+        );
         engaged
     }
 
@@ -44,7 +45,7 @@ impl<'a, R: Ruleset> Check<'a, R> {
     fn engaged_passives(&self) -> impl Iterator<Item = (&'a Passive, &'a Engaged)> {
         let (state, actor) = (self.state, self.actor);
         self.engaged.iter().filter_map(move |engaged| {
-            Some((state.passives(actor).find(|rule| rule.id == engaged.id)?, engaged))
+            Some((state.passives(actor).find(|rule| rule.id == *engaged.id)?, engaged))
         })
     }
 
@@ -105,17 +106,20 @@ impl<'a, R: Ruleset> Check<'a, R> {
             let only_teaches = rule.triggers.is_empty() && !rule.offers.is_empty();
             if applies
                 && !only_teaches
+                && self.state.rule_index().has_passives
                 && self.state.house_passives(self.actor).any(|own| own.id == rule.id)
             {
                 plan.using.push(rule.id.clone());
             }
         }
-        for one in
-            self.state.applying(self.actor, &now, &|rule| rule.cost_changes().next().is_some())
-        {
-            one.rule
-                .cost_changes()
-                .for_each(|(pool, by)| plan.cost.change(pool, one.scope.value(by)));
+        if self.state.may_change_costs() {
+            for one in
+                self.state.applying(self.actor, &now, &|rule| rule.cost_changes().next().is_some())
+            {
+                one.rule
+                    .cost_changes()
+                    .for_each(|(pool, by)| plan.cost.change(pool, one.scope.value(by)));
+            }
         }
         let provoker = self
             .asked

@@ -116,19 +116,23 @@ impl Pool {
 }
 
 impl<R: Ruleset> Combatant<R> {
+    #[inline]
     pub fn pool(&self, name: &str) -> Option<&Pool> {
         self.pools.iter().find(|pool| pool.name == name)
     }
 
     /// What is left in a pool; 0 if it has none of that name.
+    #[inline]
     pub fn value(&self, pool: &str) -> i32 {
         self.pool(pool).map_or(0, |pool| pool.value)
     }
 
+    #[inline]
     pub fn condition(&self, name: &str) -> Option<&Condition> {
         self.conditions.iter().find(|condition| condition.name == name)
     }
 
+    #[inline]
     pub fn has(&self, condition: &str) -> bool {
         self.condition(condition).is_some()
     }
@@ -138,6 +142,7 @@ impl<R: Ruleset> Combatant<R> {
         self.condition(condition).map_or(0, |condition| condition.rank.unwrap_or(1))
     }
 
+    #[inline]
     pub fn is_enemy_of(&self, other: &Self) -> bool {
         self.side != other.side || self.side == Side::Neutral && self.id != other.id
     }
@@ -155,10 +160,12 @@ impl<R: Ruleset> Combatant<R> {
     }
 
     /// Whether it still counts for its side.
+    #[inline]
     pub fn is_standing(&self) -> bool {
         self.out.is_none() && R::is_standing(self)
     }
 
+    #[inline]
     pub fn takes_turns(&self) -> bool {
         self.out.is_none() && R::takes_turns(self)
     }

@@ -44,12 +44,13 @@ impl CustomTrigger {
         let is_named = |name: &Name| {
             // A custom action's id stands for that action, even if it is a mark too.
             let is_an_id = || {
-                state
-                    .all_house_rules()
-                    .flat_map(|rules| &rules.actions)
-                    .any(|rule| rule.id == *name)
+                state.rule_index().has_actions
+                    && state
+                        .all_house_rules()
+                        .flat_map(|rules| &rules.actions)
+                        .any(|rule| rule.id == *name)
             };
-            name == cue.action || cue.deed.is_some_and(|deed| deed.is(name)) && !is_an_id()
+            *name == **cue.action || cue.deed.is_some_and(|deed| deed.is(name)) && !is_an_id()
         };
         if *kind != cue.timing || !(actions.is_empty() || actions.iter().any(is_named)) {
             return false;
@@ -100,8 +101,13 @@ impl CustomAction {
 }
 
 impl Passive {
+    #[inline]
     pub fn is_cued<R: Ruleset>(&self, state: &State<R>, owner: &Combatant<R>, cue: &Cue) -> bool {
-        self.triggers.iter().any(|trigger| trigger.is_cued(state, owner, cue, false))
+        let is_timely = |trigger: &&CustomTrigger| matches!(trigger, CustomTrigger::Action { kind, .. } if *kind == cue.timing);
+        self.triggers
+            .iter()
+            .filter(is_timely)
+            .any(|trigger| trigger.is_cued(state, owner, cue, false))
             && self.is_ready(owner)
     }
 }

@@ -15,6 +15,7 @@ impl Relation {
         matches!(self, Self::Enemy | Self::Anyone)
     }
 
+    #[inline]
     pub fn holds<R: Ruleset>(self, owner: &Combatant<R>, other: &Combatant<R>) -> bool {
         match self {
             Self::Owner => owner.id == other.id,
@@ -28,6 +29,7 @@ impl Relation {
 
 impl<R: Ruleset> State<R> {
     /// The rules that hold for `owner`: its sheet's, which win, and then the table's.
+    #[inline]
     pub(in crate::engine) fn rules_for<'a>(&'a self, sheet: &'a R::Sheet) -> [&'a HouseRules; 2] {
         [R::house_rules(sheet), &self.table_settings().house_rules]
     }
@@ -124,14 +126,15 @@ impl<R: Ruleset> State<R> {
     }
 
     /// The definitions of the custom conditions that `bearer` has.
+    #[inline]
     pub(in crate::engine) fn house_conditions<'a>(
         &'a self,
         bearer: &'a Combatant<R>,
     ) -> impl Iterator<Item = &'a CustomCondition> {
-        let custom = bearer
-            .conditions
-            .iter()
-            .filter(|held| R::CATALOG.conditions.iter().all(|c| held.name != c.name));
+        let are_any = self.rule_index().has_conditions || !self.definitions.is_empty();
+        let held = if are_any { &bearer.conditions[..] } else { &[] };
+        let custom =
+            held.iter().filter(|held| R::CATALOG.conditions.iter().all(|c| held.name != c.name));
         custom.filter_map(|held| self.meaning(bearer, &held.name))
     }
 

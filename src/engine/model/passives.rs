@@ -173,18 +173,20 @@ impl<R: Ruleset> State<R> {
     }
 
     /// The game's own for `owner`, and then the house's, which take the place of any with the same id.
+    #[inline]
     pub fn passives<'a>(&'a self, owner: &'a Combatant<R>) -> impl Iterator<Item = &'a Passive> {
-        let [own, table] = self.rules_for(&owner.sheet);
-        let is_replaced = |rule: &Passive| {
+        let has_house = self.rule_index().has_passives;
+        let is_replaced = move |rule: &Passive| {
+            let [own, table] = self.rules_for(&owner.sheet);
             own.passives.iter().chain(&table.passives).any(|other| {
                 other.id == rule.id && other.side.is_none_or(|side| side == owner.side)
             })
         };
+        // Boxed, since this is called all the time and that iterator is slow to move.
+        let mut house = has_house.then(|| Box::new(self.house_passives(owner)));
         R::stock_passives(&owner.sheet)
-            .filter(move |rule| {
-                own.passives.len() + table.passives.len() == 0 || !is_replaced(rule)
-            })
-            .chain(self.house_passives(owner))
+            .filter(move |rule| !has_house || !is_replaced(rule))
+            .chain(std::iter::from_fn(move || house.as_mut()?.next()))
     }
 
     /// Those of the passives that are `wanted` which apply to `bearer` now: its own, its conditions', and auras.
@@ -195,6 +197,12 @@ impl<R: Ruleset> State<R> {
         wanted: &dyn Fn(&Passive) -> bool,
     ) -> Vec<Applying<'a, R>> {
         let mut found: Vec<Applying<R>> = Vec::new();
+        if !self.rule_index().has_passives
+            && self.house_conditions(bearer).next().is_none()
+            && R::stock_passives(&bearer.sheet).next().is_none()
+        {
+            return found;
+        }
         let mut consider = |rule: &'a Passive, scope: Scope<'a, R>| {
             if rule.when.suits_roll(now)
                 && rule.when.holds(bearer, now, &scope)
@@ -256,6 +264,9 @@ impl<R: Ruleset> State<R> {
         value: &str,
     ) -> Vec<Term> {
         let applying = self.applying(bearer, now, &|rule| rule.adds.keys().any(|own| own == value));
+        if applying.is_empty() {
+            return Vec::new();
+        }
         let term = |one: Applying<R>| {
             Some(Term::new(&one.rule.id, one.scope.value(one.rule.adds.get(value)?)))
         };
@@ -295,8 +306,16 @@ impl<R: Ruleset> State<R> {
         (R::stat(&roller.sheet, best) > R::stat(&roller.sheet, stat)).then_some(best)
     }
 
+    /// Whether any rule in the fight changes a cost. A condition can outlast the sheet that defined it.
+    pub(in crate::engine) fn may_change_costs(&self) -> bool {
+        self.rule_index().changes_costs || !self.definitions.is_empty()
+    }
+
     /// Whether anything may change what `actor` pays, beyond the options that it buys.
     pub fn has_changed_costs(&self, actor: &Combatant<R>) -> bool {
+        if !self.may_change_costs() {
+            return false;
+        }
         let conditions = self.house_conditions(actor).flat_map(|condition| &condition.passives);
         let mut all = self
             .passives(actor)

@@ -9,6 +9,12 @@ use crate::engine::{
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct RuleIndex {
+    /// Whether any house rule, or any stock rule of the game, is a passive.
+    pub has_passives: bool,
+    pub has_conditions: bool,
+    pub has_actions: bool,
+    /// Whether any passive, on a condition or not, changes what an action costs.
+    pub changes_costs: bool,
     pub has_auras: bool,
     pub has_forced_rules: bool,
     /// Whether a rule may answer an action.
@@ -26,7 +32,18 @@ impl RuleIndex {
 
     fn of<R: Ruleset>(state: &State<R>) -> Self {
         let mut index = Self { passives_effort: passives_effort(state), ..Self::default() };
+        let changes_costs = |rule: &Passive| rule.cost_changes().next().is_some();
+        index.changes_costs =
+            state.combatants().flat_map(|one| R::stock_passives(&one.sheet)).any(changes_costs);
         for rules in state.all_house_rules() {
+            index.has_passives |= !rules.passives.is_empty();
+            index.has_actions |= !rules.actions.is_empty();
+            index.changes_costs |= rules
+                .passives
+                .iter()
+                .chain(rules.conditions.iter().flat_map(|rule| &rule.passives))
+                .any(changes_costs);
+            index.has_conditions |= !rules.conditions.is_empty();
             for rule in &rules.passives {
                 index.has_auras |= rule.aura.is_some();
                 index.has_action_triggers |= !rule.triggers.is_empty();

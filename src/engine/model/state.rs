@@ -93,6 +93,7 @@ impl<R: Ruleset> Default for State<R> {
 
 impl<R: Ruleset> State<R> {
     pub fn get(&self, id: &Id) -> Option<&Combatant<R>> {
+        let id: &str = id;
         self.combatants().find(|combatant| combatant.id == *id)
     }
 
@@ -102,6 +103,7 @@ impl<R: Ruleset> State<R> {
         found.map(Arc::make_mut).ok_or_else(|| unknown_combatant(id))
     }
 
+    #[inline]
     pub fn combatants(&self) -> impl Iterator<Item = &Combatant<R>> + Clone {
         self.roster.iter().map(|combatant| &**combatant)
     }
@@ -118,18 +120,25 @@ impl<R: Ruleset> State<R> {
     /// Everyone who passes `test`, in the order of turns.
     pub fn in_order(&self, test: impl Fn(&Combatant<R>) -> bool) -> Vec<Id> {
         let mut ids: Vec<_> = self.combatants().filter(|c| test(c)).map(|c| c.id.clone()).collect();
-        ids.sort_by_cached_key(|id| self.progress.order.iter().position(|other| other == id));
+        if ids.len() > 1 {
+            ids.sort_by_cached_key(|id| {
+                self.progress.order.iter().position(|other| *other == **id)
+            });
+        }
         ids
     }
 
+    #[inline]
     pub fn settings(&self) -> &R::Settings {
         &self.config.settings.game
     }
 
+    #[inline]
     pub fn table_settings(&self) -> &TableSettings {
         &self.config.settings.table
     }
 
+    #[inline]
     pub fn map(&self) -> Option<&R::Map> {
         self.config.map.as_deref()
     }
@@ -181,6 +190,9 @@ impl<R: Ruleset> State<R> {
     /// What the GM and house rules add to `target` (one of the game's
     /// `modifier_targets`) on `combatant`'s roll for `purpose`.
     pub fn modifiers(&self, combatant: &Combatant<R>, purpose: &str, target: &str) -> Vec<Term> {
+        if combatant.modifiers.is_empty() && self.house_conditions(combatant).next().is_none() {
+            return Vec::new();
+        }
         let default = R::CATALOG.modifier_targets.first().copied();
         let from_conditions = self
             .house_conditions(combatant)

@@ -42,14 +42,17 @@ impl Cost {
         other.iter().for_each(|(pool, amount)| self.add(pool, amount.saturating_mul(times)));
     }
 
+    #[inline]
     pub fn get(&self, pool: &str) -> i32 {
         self.0.get(pool).copied().unwrap_or(0)
     }
 
+    #[inline]
     pub fn is_free(&self) -> bool {
         self.0.is_empty()
     }
 
+    #[inline]
     pub fn iter(&self) -> impl Iterator<Item = (&Name, i32)> {
         self.0.iter().map(|(pool, amount)| (pool, *amount))
     }

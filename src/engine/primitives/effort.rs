@@ -83,6 +83,7 @@ impl Meter {
         Effort { meter: self, low_at: mark(low), out_at: mark(out) }
     }
 
+    #[inline]
     fn add(&self, units: usize) {
         self.used.set(self.used().saturating_add(units as u64));
         let abandoned = self.abandoned.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed));
@@ -117,28 +118,34 @@ impl<'a> Effort<'a> {
     /// Up to this many items or prompts, what is left to resolve is not worth measuring.
     pub const SHALLOW_STACK: usize = 8;
 
+    #[inline]
     pub fn limits(self) -> &'a Limits {
         &self.meter.limits
     }
 
+    #[inline]
     pub fn spend(self, units: usize) {
         self.meter.add(units);
     }
 
     /// Spends, and refuses if that leaves nothing.
+    #[inline]
     pub fn charge(self, units: usize) -> Result<(), Refusal> {
         self.spend(units);
         self.must_remain()
     }
 
+    #[inline]
     pub fn must_remain(self) -> Result<(), Refusal> {
         if self.is_spent() { Err(too_much_work(self.limits())) } else { Ok(()) }
     }
 
+    #[inline]
     pub fn is_low(self) -> bool {
         self.meter.used() > self.low_at || self.meter.was_interrupted()
     }
 
+    #[inline]
     pub fn is_spent(self) -> bool {
         self.meter.used() > self.out_at || self.meter.was_interrupted()
     }

@@ -40,13 +40,13 @@ macro_rules! text {
         impl PartialEq<str> for $kind {
             #[inline]
             fn eq(&self, other: &str) -> bool {
-                self.0 == other
+                is_same(&self.0, other)
             }
         }
         impl PartialEq<&str> for $kind {
             #[inline]
             fn eq(&self, other: &&str) -> bool {
-                self.0 == *other
+                is_same(&self.0, other)
             }
         }
         impl fmt::Display for $kind {
@@ -57,6 +57,13 @@ macro_rules! text {
     )*};
 }
 text!(Id, Name, Label);
+
+/// Most names that differ do so in length or at an end, which saves a call to compare them.
+#[inline]
+fn is_same(a: &str, b: &str) -> bool {
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    a.len() == b.len() && a.first() == b.first() && a.last() == b.last() && (a.len() <= 2 || a == b)
+}
 
 /// Rules name things all the time, mostly by literals, for which this folds to a constant.
 #[inline]

@@ -68,10 +68,12 @@ impl<'a, R: Ruleset> Cx<'a, R> {
         self.effort
     }
 
+    #[inline]
     pub fn state(&self) -> &State<R> {
         &self.fight.state
     }
 
+    #[inline]
     pub fn get(&self, id: &Id) -> Option<&Combatant<R>> {
         self.effort.spend(self.fight.state.lookup_effort());
         self.fight.state.get(id)

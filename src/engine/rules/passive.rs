@@ -182,9 +182,9 @@ impl Passive {
     /// The effort of asking whether it applies, and what it adds.
     pub fn effort(&self) -> usize {
         let Filter { actions, with, unless, rolls, stats, formula, .. } = &self.when;
-        let names = [actions, with, unless, rolls, stats, &self.needs, &self.offers].map(Vec::len);
+        let names = [actions, with, unless, rolls, stats, &self.needs, &self.offers];
         let formulas = self.adds.values().chain(formula).map(Formula::effort);
-        4 + 4 * names.iter().sum::<usize>()
+        4 + 4 * names.iter().map(|names| names.len()).sum::<usize>()
             + formulas.sum::<usize>()
             + self.triggers.iter().map(CustomTrigger::effort).sum::<usize>()
     }

@@ -33,6 +33,11 @@ pub trait Board<R: Ruleset = Self> {
         wanted: Option<Self::Position>,
     ) -> Result<Option<Self::Position>, Refusal>;
 
+    /// A position, as a story says it after "to".
+    fn describe(_position: &Self::Position) -> String {
+        "another place".into()
+    }
+
     /// The positions that an action sets out to take its actor through.
     fn path(_frame: &R::Frame) -> &[Self::Position] {
         &[]

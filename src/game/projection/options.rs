@@ -200,7 +200,7 @@ impl<R: Ruleset> Projection<'_, R> {
         listed: LegalAction<R>,
     ) -> ActionOption {
         self.caller.effort.spend(Effort::OPTION);
-        let LegalAction { action, cost, targets, caught, using, choices } = listed;
+        let LegalAction { action, cost, targets, caught, using, choices, .. } = listed;
         let choices = choices.map(|(field, variants)| {
             (
                 field,

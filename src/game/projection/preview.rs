@@ -37,6 +37,7 @@ impl<R: Ruleset> Projection<'_, R> {
                     legal: true,
                     path: frame.into_iter().flat_map(R::path).map(Slot::of).collect(),
                     cost: accepted.cost(),
+                    provokes: self.provoked(&submission, &accepted).unwrap_or_default(),
                     caught: accepted
                         .plan()
                         .and_then(|plan| Some(self.sight.filter(&plan.catch.as_ref()?.ids))),

@@ -58,10 +58,12 @@ impl Ruleset for Scarterra {
         state.combatants().try_for_each(|combatant| combatant.sheet.check_ranges())
     }
 
+    #[inline]
     fn sheet_effort(sheet: &Sheet) -> usize {
         8 * sheet.weapons.len() + 2 * sheet.attributes.other.len()
     }
 
+    #[inline]
     fn is_standing(combatant: &Combatant) -> bool {
         is_standing(combatant)
     }
@@ -124,6 +126,7 @@ impl NoBoard for Scarterra {}
 impl Geometry for Scarterra {}
 
 impl HouseRuleHooks for Scarterra {
+    #[inline]
     fn house_rules(sheet: &Sheet) -> &HouseRules {
         &sheet.house_rules
     }

@@ -55,10 +55,12 @@ pub fn pool_of(realm: Stat) -> &'static str {
 }
 
 impl Combatant {
+    #[inline]
     pub fn is_down(&self) -> bool {
         self.conditions.iter().any(|held| held.name == INCAPACITATED || held.name == DEAD)
     }
 
+    #[inline]
     pub fn is_conscious(&self) -> bool {
         self.out.is_none() && !self.is_down() && !self.has(UNCONSCIOUS)
     }

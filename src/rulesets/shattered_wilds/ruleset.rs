@@ -53,6 +53,7 @@ impl Ruleset for ShatteredWilds {
         fighter::validate(state)
     }
 
+    #[inline]
     fn sheet_effort(sheet: &Sheet) -> usize {
         8 * sheet.equipment.len()
             + 4 * sheet.specializations.len()
@@ -63,6 +64,7 @@ impl Ruleset for ShatteredWilds {
         state.game.retrieve(sheet, came_with);
     }
 
+    #[inline]
     fn is_standing(creature: &Combatant) -> bool {
         !creature.is_down()
     }
@@ -154,6 +156,10 @@ impl Board for ShatteredWilds {
         map::place(state, id, wanted)
     }
 
+    fn describe(position: &Hex) -> String {
+        position.to_string()
+    }
+
     fn path(frame: &Frame) -> &[Hex] {
         frame.act().and_then(|act| act.route.as_ref()).map_or(&[], |route| &route.path)
     }
@@ -173,6 +179,7 @@ impl Board for ShatteredWilds {
 }
 
 impl HouseRuleHooks for ShatteredWilds {
+    #[inline]
     fn house_rules(sheet: &Sheet) -> &HouseRules {
         &sheet.house_rules
     }

@@ -41,6 +41,7 @@ impl<E: Edition> Combatant<E> {
         self.position.unwrap_or_default()
     }
 
+    #[inline]
     pub fn has_life(&self) -> bool {
         self.value(LIFE) > 0 && !self.has(DEAD)
     }

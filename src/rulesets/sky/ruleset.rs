@@ -64,10 +64,12 @@ impl<E: Edition> Ruleset for Sky<E> {
             .try_for_each(|one| one.position_or_default().placed_on(state.map()).map(drop))
     }
 
+    #[inline]
     fn sheet_effort(sheet: &Self::Sheet) -> usize {
         60 * sheet.custom_abilities.len() + 10 * (sheet.abilities.len() + sheet.arms.len())
     }
 
+    #[inline]
     fn is_standing(combatant: &Combatant<E>) -> bool {
         combatant.has_life()
     }
@@ -146,6 +148,12 @@ impl<E: Edition> Board for Sky<E> {
     type Terrain = Span;
     type Position = Position;
 
+    fn describe(Position { span, height, feature }: &Position) -> String {
+        let part = feature.map_or("open ground", |feature| feature.words());
+        let height = if *height > 0 { format!(", at height {height}") } else { String::new() };
+        format!("the {part} of span {span}{height}")
+    }
+
     fn place(
         state: &State<Self>,
         _: &Id,
@@ -168,6 +176,7 @@ impl<E: Edition> Board for Sky<E> {
 }
 
 impl<E: Edition> HouseRuleHooks for Sky<E> {
+    #[inline]
     fn house_rules(sheet: &ForEdition<E, Sheet>) -> &HouseRules {
         &sheet.house_rules
     }
@@ -200,6 +209,7 @@ impl<E: Edition> HouseRuleHooks for Sky<E> {
         sheet.has_ready(mark)
     }
 
+    #[inline]
     fn stock_passives(sheet: &ForEdition<E, Sheet>) -> impl Iterator<Item = &Passive> {
         sheet.rules::<E>().map(Ability::passive)
     }

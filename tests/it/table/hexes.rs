@@ -113,13 +113,16 @@ async fn the_gm_puts_a_combatant_anywhere_free_and_provokes_nobody() {
 }
 
 #[tokio::test]
-async fn a_preview_gives_the_path_of_a_charge() {
+async fn a_preview_gives_the_path_of_a_charge_and_whom_it_provokes() {
     let fray = Fray::start().await;
     let one = |name, side, q, initiative| json!({"name": name, "side": side, "sheet": {}, "position": {"q": q, "r": 0}, "initiative": initiative});
-    let combatants = [one("Ann", "heroes", 0, 20), one("Orc", "foes", 3, 10)];
+    let combatants =
+        [one("Ann", "heroes", 0, 20), one("Orc", "foes", 3, 10), one("Imp", "foes", -1, 5)];
     let setup = json!({"name": "A run", "map": {"radius": 4}, "combatants": combatants});
     let gm = fray.create("shattered-wilds", setup).await;
     let charge = json!({"actor": "ann", "action": {"type": "charge", "target": "orc"}});
-    let preview = gm.post("/preview", charge).await.ok();
+    let preview = gm.post("/preview?odds=false", charge).await.ok();
+    // Ann leaves the reach of the Imp, and only enters the Orc's.
+    assert_eq!(preview["provokes"], json!(["imp"]));
     assert_eq!(preview["path"], json!([{"q": 1, "r": 0}, {"q": 2, "r": 0}]));
 }

@@ -1,15 +1,19 @@
 //! What others could answer with, what is assumed of them, and what each defense would change.
 
+use indexmap::IndexSet;
+
 use super::{Budget, expected, subject::Subject};
 use crate::{
     engine::{
-        judge::LegalAction,
+        judge::{Accepted, LegalAction, Plan, Submission},
         odds::{Forecast, Ledger, SeenPrompt},
         primitives::{Id, Name, Slot},
+        rules::Timing,
         ruleset::Ruleset,
+        visibility::Caller,
     },
     game::projection::Projection,
-    wire::{Assumption, DefenseOdds, Interrupt},
+    wire::{Assumption, Basis, DefenseOdds, Interrupt},
 };
 
 const MOST_DEFENSES: usize = 12;
@@ -45,6 +49,37 @@ impl<R: Ruleset> Projection<'_, R> {
             }
         }
         interrupts
+    }
+
+    /// One trial finds them, since a reaction comes before the action has had any effect.
+    pub(in crate::game::projection) fn provoked(
+        &self,
+        submission: &Submission<R>,
+        accepted: &Accepted<R>,
+    ) -> Option<Vec<Id>> {
+        let Accepted::Unprompted(actor, Plan { frame: Some(_), .. }) = accepted else {
+            return None;
+        };
+        let subject = Subject::of(&self.version.fight, accepted)?;
+        let fight = &self.version.fight.as_known_to(&self.sight)?;
+        let caller = Caller { effort: self.meter.for_command(), ..self.caller };
+        let forecast = Forecast { fight, submission, caller, stance: None, likely: None };
+        let trial = || {
+            Some((
+                Basis::Sampled,
+                forecast.sampled(1, caller.effort.portion(caller.effort.left() / 20))?,
+            ))
+        };
+        let (_, ledger) = self.knowable(&subject, trial).ok()?;
+        let threatens = |prompt: &&SeenPrompt<R>| {
+            prompt.kind == <&str>::from(Timing::Reaction)
+                && self
+                    .evident(prompt)
+                    .any(|answer| answer.is_attack && answer.targets.contains(actor))
+        };
+        let ids: IndexSet<_> =
+            ledger.prompts.iter().filter(threatens).map(|prompt| prompt.actor.clone()).collect();
+        Some(ids.into_iter().collect())
     }
 
     pub(super) fn assumed(&self, ledger: &Ledger<R>) -> Vec<Assumption> {

@@ -47,7 +47,8 @@ impl<R: Ruleset> Projection<'_, R> {
             .iter()
             .filter(|new| had.iter().all(|old| (&old.name, old.rank) != (&new.name, new.rank)));
         changes.extend(gained.map(Conditions::<R>::gained));
-        changes.extend((old.position != new.position).then(|| "is moved".into()));
+        let place = new.position.as_ref().filter(|_| old.position != new.position);
+        changes.extend(place.map(|place| format!("is moved to {}", R::describe(place))));
         changes.extend(
             (old.out.is_some() && new.out.is_none()).then(|| "is back in the fight".into()),
         );

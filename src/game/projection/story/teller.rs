@@ -63,7 +63,9 @@ impl<'p, R: Ruleset> Teller<'p, R> {
             }
             RecordEvent::Edited { combatant } => {
                 let consequences = projection.differences([&combatant.id]);
-                if !consequences.is_empty() {
+                if self.is_correction() {
+                    consequences.into_iter().for_each(|consequence| self.attach(consequence));
+                } else if !consequences.is_empty() {
                     self.start_line(Beat { lead: Lead::Order(CORRECTION), consequences });
                 }
             }

@@ -106,6 +106,7 @@ macro_rules! table {
         }
 
         impl Kind {
+            #[inline]
             pub fn row(self) -> &'static Row {
                 match self {
                     $(Self::$kind => &Row {
@@ -272,6 +273,7 @@ impl Kind {
         self.id().into()
     }
 
+    #[inline]
     pub fn has(self, wanted: Trait) -> bool {
         self.row().traits.contains(&wanted)
     }

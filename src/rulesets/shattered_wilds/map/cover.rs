@@ -122,10 +122,10 @@ impl Line {
         }
         let aside = cross(line, offset);
         // A hex's corners lie a third of the way to its diagonal neighbors.
-        let corners = hexx::Hex::ZERO.all_diagonals().map(|diagonal| cross(line, diagonal));
+        let mut corners = hexx::Hex::DIAGONAL_COORDS.iter().map(|diagonal| cross(line, *diagonal));
         if 2 * aside.abs() < line.length().into() {
             Meeting::Crosses
-        } else if corners.into_iter().any(|corner| 3 * aside.abs() <= corner) {
+        } else if corners.any(|corner| 3 * aside.abs() <= corner) {
             Meeting::Clips { left: aside < 0 }
         } else {
             Meeting::Misses

@@ -52,10 +52,12 @@ impl From<Hex> for Fact {
 }
 
 impl Hex {
+    #[inline]
     pub fn axial(self) -> hexx::Hex {
         hexx::Hex::new(self.q.into(), self.r.into())
     }
 
+    #[inline]
     pub fn distance(self, other: Self) -> i32 {
         self.axial().distance_to(other.axial())
     }
@@ -88,14 +90,16 @@ impl Hex {
 }
 
 /// How far `b` lies to one side of the line along `a`, scaled by the length of `a`.
+#[inline]
 pub fn cross(a: hexx::Hex, b: hexx::Hex) -> i64 {
     i64::from(a.x) * i64::from(b.y) - i64::from(a.y) * i64::from(b.x)
 }
 
 /// How far `b` lies along `a`, scaled by the length of `a`. Cube coordinates keep angles true.
+#[inline]
 pub fn dot(a: hexx::Hex, b: hexx::Hex) -> i64 {
-    let pairs = a.to_cubic_array().into_iter().zip(b.to_cubic_array());
-    pairs.map(|(a, b)| i64::from(a) * i64::from(b)).sum()
+    let times = |a: i32, b: i32| i64::from(a) * i64::from(b);
+    times(a.x, b.x) + times(a.y, b.y) + times(a.z(), b.z())
 }
 
 /// Whether each of these can be reached from the first, by steps among them.

@@ -49,8 +49,10 @@ fn step_off_the_fallen(cx: &mut Cx) -> Option<()> {
     let (state, map) = (cx.state(), cx.state().map()?);
     let mut placed: Vec<_> =
         state.combatants().filter_map(|one| Some((one.position?, one))).collect();
-    placed.sort_by_key(|(hex, one)| {
-        (*hex, !one.is_conscious(), state.progress.current.as_ref() != Some(&one.id))
+    let precedence =
+        |one: &Combatant| (!one.is_conscious(), state.progress.current.as_ref() != Some(&one.id));
+    placed.sort_by(|(a, one), (b, other)| {
+        a.cmp(b).then_with(|| precedence(one).cmp(&precedence(other)))
     });
     let is_moving = |one: &Combatant| {
         cx.frames()

@@ -84,6 +84,9 @@ fn add_dice(
     advantages: &mut Vec<ActionDie>,
     disadvantages: &mut Vec<ActionDie>,
 ) {
+    if amounts.clone().next().is_none() {
+        return;
+    }
     for (dice, sign) in [(advantages, 1), (disadvantages, -1)] {
         let count = amounts
             .clone()

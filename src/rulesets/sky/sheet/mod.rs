@@ -183,6 +183,7 @@ impl Sheet {
     }
 
     /// The rules that everyone plays by, and then this character's abilities.
+    #[inline]
     pub fn rules<E: Edition>(&self) -> impl Iterator<Item = &Ability> + Clone {
         let listed = self.listed.get_or_init(|| {
             let book = E::book();

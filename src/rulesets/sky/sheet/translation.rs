@@ -19,6 +19,7 @@ use crate::{
 };
 
 impl Ability {
+    #[inline]
     pub fn passive(&self) -> &Passive {
         self.translation.get_or_init(|| Box::new(self.translate()))
     }
