@@ -4,7 +4,7 @@ use futures_util::future::join_all;
 use serde_json::json;
 
 use super::*;
-use crate::support::on_both_stores;
+use crate::support::{Fray, on_both_stores};
 
 const KIRA: &str = "/v1/skysea/characters/kira";
 

@@ -118,7 +118,7 @@ function verdict({ runs, chances, rounds, combatants, unused_rules }) {
     h(
       "p",
       {},
-      `Likely between ${percent(low)} and ${percent(high)}, from ${runs} fights. Half are over by the end of round ${rounds.median}.`,
+      `That is from ${runs} fights, give or take ${percent((high - low) / 2)}. Half are over by the end of round ${rounds.median}.`,
     ),
     h(
       "table",

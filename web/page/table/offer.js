@@ -65,7 +65,7 @@ export function offerButton(session, offer, toggle) {
   };
   return h(
     "div.offer",
-    { key: label, class: { long: label.length > 34, switch: toggle } },
+    { key: label, class: { long: label.length > 27, switch: toggle } },
     button(face, toggle?.onclick ?? (asks ? open : () => take(session, offer)), ".main", props),
     type !== "end_turn" &&
       button(icon("more"), open, ".more", {
