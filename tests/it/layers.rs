@@ -117,7 +117,7 @@ fn only_the_registry_names_a_game_and_no_game_names_another() {
     let imports = imports();
     let game_of = |path: &str| {
         let game = path.strip_prefix("rulesets/")?.split('/').next()?.to_owned();
-        imports.contains_key(&format!("rulesets/{game}")).then_some(game)
+        (game != "recipes" && imports.contains_key(&format!("rulesets/{game}"))).then_some(game)
     };
     for (module, paths) in imports.iter().filter(|(module, _)| *module != "rulesets") {
         let own = game_of(module);

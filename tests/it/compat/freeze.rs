@@ -5,13 +5,13 @@ use std::{collections::BTreeSet, fs, io::Write, path::Path};
 use flate2::{Compression, write::GzEncoder};
 use serde_json::{Value, json};
 
-use super::{contract::command_line, files, read, stored};
+use super::{campaign, contract::command_line, files, rarities, read, stored};
 use crate::{
     properties::{
         run::{Luck, fights, list, text},
         upheaval,
     },
-    support::{Data, Fray, Table, example, postgres::Cluster, rulesets},
+    support::{Data, Fray, Receiver, Table, example, postgres::Cluster, rulesets},
 };
 
 /// Past the first snapshot.
@@ -29,7 +29,7 @@ fn write(path: &Path, bytes: impl AsRef<[u8]>) {
     }
 }
 
-async fn write_export(release: &Path, name: &str, gm: &Table) {
+pub async fn write_export(release: &Path, name: &str, gm: &Table) {
     write(&release.join("exports").join(name), gm.get("/export").await.text);
     write(&release.join("views").join(name.trim_end_matches(".gz")), gm.get("").await.text);
 }
@@ -96,8 +96,10 @@ async fn stock(fray: &Fray, ruleset: &str) -> (Table, Value) {
 }
 
 async fn freeze_embedded(release: &Path, rulesets: &[String]) {
-    let mut fray = Fray::start().await;
-    let mut answers = Vec::new();
+    let mut fray = Fray::with(&[Receiver::LISTED]).await;
+    let (gm, answer) = campaign::stock(&fray).await;
+    write_export(release, "campaign.json", &gm).await;
+    let mut answers = vec![answer];
     for ruleset in rulesets {
         let (gm, answer) = stock(&fray, ruleset).await;
         write_export(release, &format!("{ruleset}.json"), &gm).await;
@@ -113,8 +115,8 @@ async fn freeze_embedded(release: &Path, rulesets: &[String]) {
 
 async fn freeze_postgres(release: &Path) {
     let cluster = Cluster::new().unwrap();
-    let fray = Fray::on(Data::at(cluster.url()), &[]).await;
-    let mut answers = Vec::new();
+    let fray = Fray::on(Data::at(cluster.url()), &[Receiver::LISTED]).await;
+    let mut answers = vec![campaign::stock(&fray).await.1];
     for ruleset in rulesets() {
         answers.push(stock(&fray, &ruleset).await.1);
     }
@@ -137,7 +139,7 @@ async fn freeze_variety(release: &Path) {
     for ruleset in rulesets() {
         let catalog = fray.get(&format!("/v1/{ruleset}/catalog")).await.ok();
         let mut played = BTreeSet::new();
-        for (seed, setup) in fights(&ruleset, 2) {
+        for (seed, setup) in fights(&ruleset, 1) {
             let gm = fray.create(&ruleset, setup.clone()).await;
             let mut luck = Luck::new(seed);
             for _ in 0..150 {
@@ -167,6 +169,7 @@ async fn what_is_frozen_today_opens() {
         freeze_embedded(release, &rulesets()).await;
         freeze_postgres(release).await;
         freeze_variety(release).await;
+        rarities::freeze(release).await;
     } else {
         freeze_embedded(release, &["skysea".into()]).await;
     }

@@ -1,8 +1,10 @@
 //! The promises of `docs/compatibility.md`, held against what each release left in `tests/compat/`.
 
 mod breaks;
+mod campaign;
 mod contract;
 mod freeze;
+mod rarities;
 mod stored;
 
 use std::{

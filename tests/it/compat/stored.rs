@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, fs, path::Path};
 
 use serde_json::{Value, json};
 
-use super::{bytes, files, read, releases};
+use super::{bytes, campaign, files, read, releases};
 use crate::{
     properties::run::{Luck, anonymous, assert_sound, list, text},
     support::{Data, Fray, Table, binary, example},
@@ -17,7 +17,7 @@ const NOT_PROMISED: [&str; 3] = ["text", "options", "derived"];
 const UPGRADED: [&str; 3] = ["format", "boosts", "terms"];
 
 /// The first place where `today` lacks something of `frozen`. It may have gained fields.
-fn loss(frozen: &Value, today: &Value, excused: &[&str]) -> Option<String> {
+pub fn loss(frozen: &Value, today: &Value, excused: &[&str]) -> Option<String> {
     match (frozen, today) {
         (Value::Object(old), Value::Object(new)) => {
             old.iter().filter(|(key, _)| !excused.contains(&key.as_str())).find_map(|(key, old)| {
@@ -51,6 +51,8 @@ async fn play_on(gm: &Table) {
         }
     }
     gm.post("/undo", json!({"to": 3})).await.ok();
+    // Deadlines and automatic combatants would go on. A fight that is not running refuses this.
+    gm.order("pause").await;
 }
 
 pub async fn assert_export_opens(fray: &Fray, path: &Path) {
@@ -88,8 +90,13 @@ pub async fn assert_store_opens(data: Data, answers: &Value) {
             let path = text(&reading["path"]);
             assert_keeps(path, &reading["answer"], &seat.get(path).await.ok());
         }
-        let gm = fray.table(&fight["encounter"]);
-        let listed = fray.get("/v1/encounters?limit=500").await.ok();
+        if fight["export"].is_object() {
+            campaign::assert_export_opens(&fight["export"]).await;
+        }
+        let owner =
+            fight["token"].as_str().map_or(Clone::clone(&*fray), |token| fray.with_secret(token));
+        let gm = owner.table(&fight["encounter"]);
+        let listed = owner.get("/v1/encounters?limit=500").await.ok();
         let summary = list(&listed["encounters"])
             .iter()
             .find(|one| one["id"] == gm.id && one["ruleset"] == fight["encounter"]["ruleset"])

@@ -53,6 +53,7 @@ async fn case(fray: &Fray, method: &str, route: &str) -> (String, Value, (&'stat
         ("POST" | "PUT", "/characters" | "/characters/{id}") => {
             (json!({"name": NAME, "sheet": sheet}), named("/name"))
         }
+        (_, "/sheets/preview") => (json!({"name": NAME, "sheet": sheet}), named("/name")),
         (_, "/characters/{id}" | "/tokens/{tid}") => (json!({"name": NAME}), named("/name")),
         (_, "") => (json!({"metadata": NAME}), named("/configuration/metadata")),
         (_, "/actions") => (resume, ("/status", json!("active"))),
