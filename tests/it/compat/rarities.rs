@@ -55,9 +55,14 @@ pub async fn freeze(release: &Path) {
     server.close().await;
 
     let fray = Fray::on(data, &[]).await;
-    let frugal = Fray::with(&["--max-effort=1000000", "--max-automatic-steps=5"]).await;
-    let mut tables =
-        vec![talkative(&fray).await, overworked(&frugal).await, unattended(&frugal).await];
+    let frugal = Fray::with(&["--max-effort=1000000"]).await;
+    let impatient = Fray::with(&["--max-automatic-steps=5"]).await;
+    let mut tables = vec![
+        talkative(&fray).await,
+        overworked(&frugal).await,
+        unattended(&impatient).await,
+        warded(&fray).await,
+    ];
     let mut page = fray.get("/v1/encounters").await.ok();
     loop {
         tables.extend(list(&page["encounters"]).iter().map(|summary| fray.table(summary)));
@@ -96,6 +101,25 @@ async fn overworked(fray: &Fray) -> Table {
     for words in ["One", "Two"] {
         gm.submit(json!({"action": {"type": "say", "words": words}})).await.ok();
     }
+    gm
+}
+
+async fn warded(fray: &Fray) -> Table {
+    let mut setup = example("shattered-wilds");
+    setup["seed"] = 1.into();
+    setup["settings"]["house_rules"] = json!({"resistances": {"fire": "half", "prone": "immune"}});
+    let gm = fray.create("shattered-wilds", setup).await;
+    let (burn, trip) = (
+        json!({"type": "damage", "formula": 2, "kind": "fire"}),
+        json!({"type": "add_condition", "condition": "prone"}),
+    );
+    for effect in [trip, burn] {
+        let order = json!({"type": "apply", "targets": ["kira"], "effects": [effect]});
+        gm.submit(json!({"action": order})).await.ok();
+    }
+    gm.submit(json!({"action": {"type": "set", "target": "marga", "out": "surrendered"}}))
+        .await
+        .ok();
     gm
 }
 
