@@ -12,6 +12,7 @@ export default defineConfig({
   use: { actionTimeout: 30_000, viewport: { width: 1440, height: 900 } },
   projects: [
     { name: "chromium", use: { launchOptions } },
+    // Playwright is held at 1.64: later ones send a command that Firefox 153 ESR does not know.
     {
       name: "firefox",
       testMatch: "campaign.spec.js",
