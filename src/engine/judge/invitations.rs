@@ -7,7 +7,7 @@ use crate::engine::{
         Invitation, StackItem, State, Task, Wait, Window,
     },
     primitives::{Effort, Id, Name},
-    rules::{CustomAction, Passive, Timing},
+    rules::{CustomAction, CustomTrigger, Passive, Timing},
     ruleset::Ruleset,
 };
 
@@ -133,15 +133,12 @@ impl<R: Ruleset> Fight<R> {
             return Asked::default();
         };
         let Some(cue) = item.cue(window) else { return Asked::default() };
-        effort.spend(
-            state
-                .passives(owner)
-                .filter(|rule| !rule.triggers.is_empty())
-                .map(Passive::effort)
-                .sum::<usize>()
-                / 4,
-        );
         let is_set_off = |rule: &&Passive| {
+            if rule.triggers.is_empty() {
+                return false;
+            }
+            let triggers: usize = rule.triggers.iter().map(CustomTrigger::effort).sum();
+            effort.spend(1 + rule.needs.len() + rule.offers.len() + triggers / 4);
             rule.is_cued(state, owner, &cue)
                 && R::lets_answer(state, frame, owner, rule, cue.timing)
         };

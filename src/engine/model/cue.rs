@@ -52,15 +52,22 @@ impl CustomTrigger {
             };
             *name == **cue.action || cue.deed.is_some_and(|deed| deed.is(name)) && !is_an_id()
         };
-        if *kind != cue.timing || !(actions.is_empty() || actions.iter().any(is_named)) {
-            return false;
-        }
+
         let by = by.unwrap_or(if cue.timing == Timing::Following {
             Relation::Owner
         } else {
             Relation::Enemy
         });
         let against = against.or((cue.timing == Timing::Counter).then_some(Relation::Owner));
+        // Most triggers are about their owner, and most actions are not, which is the quickest thing to tell.
+        let leaves_owner_out = by == Relation::Owner && owner.id != **cue.actor
+            || against == Some(Relation::Owner) && !cue.targets.iter().any(|id| owner.id == **id);
+        if *kind != cue.timing
+            || leaves_owner_out
+            || !(actions.is_empty() || actions.iter().any(is_named))
+        {
+            return false;
+        }
         let is_near =
             |other: &Combatant<R>| within.is_none_or(|range| state.is_within(owner, other, range));
         let targets = || cue.targets.iter().filter_map(|id| state.get(id));

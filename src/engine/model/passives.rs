@@ -213,7 +213,7 @@ impl<R: Ruleset> State<R> {
         };
         let engaged = now.deed.filter(|_| !now.defending).map_or(&[][..], Deed::engaged);
         self.passives(bearer).for_each(|rule| {
-            if rule.aura.is_some() || !wanted(rule) {
+            if rule.aura.is_some() || engaged.is_empty() && rule.is_latent() || !wanted(rule) {
                 return;
             }
             let engaged = engaged.iter().find(|engaged| engaged.id == rule.id);
