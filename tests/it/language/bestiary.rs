@@ -97,6 +97,33 @@ async fn the_policy_aims_an_area_to_spare_its_allies() {
 }
 
 #[tokio::test]
+async fn the_policy_does_good_to_an_ally_and_harm_to_an_enemy() {
+    let fray = Fray::start().await;
+    let modifier = |amount: i32| json!({"type": "add_modifier", "modifier": {"source": "Charm", "amount": amount}});
+    let save = json!({"type": "save", "check": {"roll": ["str"], "difficulty": 30}, "effects": {"failure": [damage(8)]}});
+    for (effect, wanted) in [
+        (modifier(9), "for_ally"),
+        (modifier(-9), "for_enemy"),
+        (save, "for_enemy"),
+        (
+            json!({"type": "if", "formula": 1, "then": [damage(8)], "else": [modifier(9)]}),
+            "for_enemy",
+        ),
+        (
+            json!({"type": "if", "formula": 0, "then": [damage(8)], "else": [modifier(9)]}),
+            "for_ally",
+        ),
+    ] {
+        let rule = |target: &str| json!({"id": format!("for_{target}"), "target": target, "effects": {"success": [effect]}});
+        // In both orders, so that a tie cannot pass.
+        for rules in [[rule("ally"), rule("enemy")], [rule("enemy"), rule("ally")]] {
+            let fight = fight(&fray, WILDS, json!({"actions": rules})).await;
+            assert_eq!(first_move(&fight).await["action"], wanted, "{effect}");
+        }
+    }
+}
+
+#[tokio::test]
 async fn the_policy_heals_an_ally_who_is_in_danger() {
     let fray = Fray::start().await;
     for ruleset in rulesets() {

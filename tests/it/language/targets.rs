@@ -165,3 +165,16 @@ async fn a_cone_widens_and_a_wall_stops_it() {
     fight.order(json!({"type": "set", "target": "next", "position": {"q": 9, "r": 9}, "terrain": [{"q": 2, "r": 0, "terrain": "blocked"}]})).await;
     assert!(!catches_far(3, 0).await);
 }
+
+#[tokio::test]
+async fn the_option_for_several_targets_passes_over_one_out_of_range() {
+    let fray = Fray::start().await;
+    let rule = volley(WILDS, json!({"max_targets": 2, "range": 3}));
+    let mut setup = sparring::setup(WILDS, json!({"actions": [rule]}));
+    setup["combatants"][2]["position"] = json!({"q": 9, "r": 0});
+    setup["combatants"][4]["position"] = json!({"q": 3, "r": 0});
+    let options = Sparring::start(&fray, WILDS, setup).await.gm.options().await;
+    let mut actions = options.iter().map(|option| &option["submission"]["action"]);
+    let offered = actions.find(|action| action["id"] == "volley").unwrap();
+    assert_eq!(offered["targets"], json!(["next", "far"]));
+}

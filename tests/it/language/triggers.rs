@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{apply, damage, fights};
+use super::{WILDS, apply, damage, fights};
 use crate::support::{
     Fray, rulesets,
     sparring::{self, Sparring},
@@ -121,4 +121,19 @@ async fn a_cost_can_be_paid_several_times_and_effects_can_hang_on_it() {
         assert_eq!(fight.losses().await, [0, 0, 4, 0, 10]);
         assert_eq!(fight.combatant("cook").await["pools"]["mana"]["value"], 4);
     }
+}
+
+#[tokio::test]
+async fn a_forced_burst_that_catches_nobody_still_does_what_needs_no_target() {
+    let fray = Fray::start().await;
+    let mut burst = forced("burst", json!({"type": "event", "event": "fight_started"}), damage(3));
+    let area = json!({"shape": "burst", "size": 1});
+    json_patch::merge(
+        &mut burst,
+        &json!({"target": "enemy", "area": area, "effects": {"always": [damage(3), count(1)]}}),
+    );
+    let mut setup = sparring::setup(WILDS, tallied(json!([burst])));
+    setup["combatants"][0]["position"] = json!({"q": -4, "r": 0});
+    let fight = Sparring::start(&fray, WILDS, setup).await;
+    assert_eq!((tally(&fight).await, fight.losses().await), (json!(1), [0; 5]));
 }

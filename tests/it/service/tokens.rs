@@ -20,6 +20,12 @@ async fn a_token_is_shown_once_lasts_across_a_restart_and_is_no_entry() {
         fray.restart().await;
         let you = json!({"role": "player", "combatants": [HERO], "read_only": false});
         assert_eq!(player.view().await["you"], you);
+        let me = fray.with_secret(player.secret.as_ref().unwrap()).get("/v1/me").await.ok();
+        assert_eq!(
+            [&me["kind"], &me["role"], &me["name"], &me["ruleset"]],
+            ["token", "player", "Sam", GAME]
+        );
+        assert_eq!(me["encounter"], gm.id);
         let listed = gm.get("/tokens").await;
         assert!(!listed.text.contains(player.secret.as_ref().unwrap()));
         assert_eq!(items(&listed.json["tokens"]).len(), 11);
