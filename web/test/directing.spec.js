@@ -100,6 +100,6 @@ test("the GM forces an action that cannot be paid for, and pauses", async ({ ser
   await page.getByRole("button", { name: "Orders", exact: true }).click();
   await page.getByRole("button", { name: /^Pause/ }).click();
   await expect(page.getByRole("heading", { name: "Paused" })).toBeVisible();
-  await page.getByRole("button", { name: "Resume" }).click();
+  await page.getByRole("button", { name: "Resume", exact: true }).click();
   await expect(page.getByRole("heading", { name: /^A decision for/ })).toBeVisible();
 });

@@ -68,14 +68,15 @@ test("with no answer at all, a second press does not strike again, and the notic
   const fight = await kirasTurn(server);
   const page = await visit(fight.link(await fight.seat("player", ["kira"]), relay.url));
   await steady(page);
+  // Reads are lost too, or one of them could tell the page of the Strike.
+  relay.losing = /./;
   relay.allowStreams(false);
-  relay.losing = /^POST .*actions/;
   await action(page, "strike").click();
   await expect(page.getByRole("alert")).toContainText("may or may not have happened", {
     timeout: 60_000,
   });
   await showsAp(page, 4);
-  relay.losing = undefined;
+  relay.losing = /^GET/;
   await action(page, "strike").click();
   await showsAp(page, 2);
   expect(await kirasAp(fight)).toBe(2);

@@ -35,7 +35,7 @@ try {
   });
   await page.goto(fight.link(await fight.seat("player", ["kira"])));
   // The odds arrive in the order of the buttons, and this is the last one in sight.
-  await page.locator('[data-action="hide"] .odds').waitFor({ timeout: 120_000 });
+  await page.locator('[data-action="demoralize"] .odds').waitFor({ timeout: 120_000 });
   const picture = execFileSync("pngquant", ["--nofs", "--strip", "-"], {
     input: await page.screenshot(),
   });
