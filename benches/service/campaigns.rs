@@ -16,11 +16,11 @@ use crate::{
     fights::{Script, items},
     load::{Lane, replay, run},
     server::Server,
+    turns::Turns,
 };
 
 const LANES: usize = 64;
-/// The two kinds of run take turns this many times, and the medians are compared.
-const ROUNDS: usize = 3;
+const TURNS: usize = 7;
 const FIGHTS_OF_A_CAMPAIGN: usize = 100;
 
 /// A campaign with a GM, and a player who has all the heroes of a setup.
@@ -129,8 +129,8 @@ async fn watched_rate(
         }
     };
     tokio::select! {
-           run = run(&server, lanes) => run.rate,
-           never = following => never,
+        run = run(&server, lanes) => run.rate,
+        never = following => never,
     }
 }
 
@@ -140,20 +140,18 @@ pub async fn members(bench: &Bench<'_>) {
     );
     println!("|---|---|---|---|---|---|");
     for scripts in bench.games {
-        let (mut rates, each, counts) =
-            ([Vec::new(), Vec::new()], bench.scaled(500), Arc::default());
-        for _ in 0..ROUNDS {
-            rates[0].push(replay(&bench.server(&[]), scripts, LANES, each).await.rate);
-            rates[1].push(watched_rate(bench, scripts, each, &counts).await);
+        let (mut rates, each, counts) = (Turns::default(), bench.scaled(150), Arc::default());
+        for index in Turns::order(TURNS) {
+            rates.0[index].push(match index {
+                0 => replay(&bench.server(&[]), scripts, LANES, each).await.rate,
+                _ => watched_rate(bench, scripts, each, &counts).await,
+            });
         }
-        let [seats, members] = rates.map(|mut rates| {
-            rates.sort_by(f64::total_cmp);
-            rates[ROUNDS / 2]
-        });
+        let [seats, members] = rates.medians();
         println!(
             "| {} | {seats:.0} | {members:.0} | {:.2} | {:?} | {:?} |",
             scripts[0].game,
-            members / seats,
+            rates.ratio(),
             counts[0],
             counts[1]
         );
@@ -162,15 +160,17 @@ pub async fn members(bench: &Bench<'_>) {
 }
 
 pub async fn campaigns(bench: &Bench<'_>) {
-    let (server, script) = (bench.server(&[]), &bench.games[bench.games.len() - 1][0]);
+    let servers = ["alone", "bench"]
+        .map(|database| Server::start_on(&bench.plan.binary, bench.store, database, &[]));
+    let script = &bench.games[bench.games.len() - 1][0];
     let mut setup = script.setup.clone();
     for (combatant, initiative) in
         setup["combatants"].as_array_mut().unwrap().iter_mut().zip((0..50).rev())
     {
         combatant["initiative"] = initiative.into();
     }
-    let fill = async || {
-        let mut connection = Connection::to(&server).await;
+    let fill = async |server: &Server| {
+        let mut connection = Connection::to(server).await;
         let group = Group::found(&mut connection, script.game, &setup).await;
         for _ in 0..FIGHTS_OF_A_CAMPAIGN {
             group.open(&mut connection, &setup).await;
@@ -178,36 +178,36 @@ pub async fn campaigns(bench: &Bench<'_>) {
         connection.send(&request("GET", &format!("{}/feed", group.path), &group.gm, "")).await;
         group
     };
-    let group = fill().await;
-    let reads = [
-        ("A list", "/v1/encounters".to_owned()),
-        ("`waiting_for=me`", "/v1/encounters?waiting_for=me".into()),
-        ("The feed, from its start", format!("{}/feed", group.path)),
-    ];
-    let measure = async || {
-        let (mut connection, mut medians) = (Connection::to(&server).await, Vec::new());
-        for (_, path) in &reads {
-            let mut times = Times::default();
-            for _ in 0..500 {
-                times.0.push(connection.send(&request("GET", path, &group.player, "")).await);
-            }
-            assert!(connection.body.len() > 5000, "{path} lists nothing");
-            medians.push(times.percentile(50));
-        }
-        medians
-    };
-    let (alone, count) = (measure().await, bench.scaled(1000));
+    let (groups, count) = ([fill(&servers[0]).await, fill(&servers[1]).await], bench.scaled(1000));
     join_all((0..16).map(async |lane| {
         for _ in (1..count).skip(lane).step_by(16) {
-            fill().await;
+            fill(&servers[1]).await;
         }
     }))
     .await;
+    let reads = [
+        ("A list", "/v1/encounters"),
+        ("`waiting_for=me`", "/v1/encounters?waiting_for=me"),
+        ("The feed, from its start", "{campaign}/feed"),
+    ];
     println!(
         "| 100 fights each, p50 | One campaign, ms | {count} campaigns, ms | Ratio |\n|---|---|---|---|"
     );
-    for (((name, _), alone), among) in reads.iter().zip(alone).zip(measure().await) {
-        println!("| {name} | {alone:.2} | {among:.2} | {:.2} |", among / alone);
+    for (name, path) in reads {
+        let mut medians = Turns::default();
+        for index in Turns::order(TURNS) {
+            let (mut connection, mut times) =
+                (Connection::to(&servers[index]).await, Times::default());
+            let group = &groups[index];
+            let read = request("GET", &path.replace("{campaign}", &group.path), &group.player, "");
+            for _ in 0..100 {
+                times.0.push(connection.send(&read).await);
+            }
+            assert!(connection.body.len() > 5000, "{name} lists nothing");
+            medians.0[index].push(times.percentile(50));
+        }
+        let [alone, among] = medians.medians();
+        println!("| {name} | {alone:.2} | {among:.2} | {:.2} |", medians.ratio());
     }
     println!();
 }

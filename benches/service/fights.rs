@@ -2,6 +2,7 @@
 
 use std::{
     hash::{DefaultHasher, Hash, Hasher},
+    path::Path,
     time::Instant,
 };
 
@@ -61,7 +62,11 @@ pub fn items(list: &Value) -> &[Value] {
 }
 
 pub fn example(game: &str, seed: u64) -> Value {
-    let text = std::fs::read(format!("examples/{game}/encounter.json")).unwrap();
+    example_in(Path::new("."), game, seed)
+}
+
+fn example_in(checkout: &Path, game: &str, seed: u64) -> Value {
+    let text = std::fs::read(checkout.join(format!("examples/{game}/encounter.json"))).unwrap();
     let mut setup: Value = serde_json::from_slice(&text).unwrap();
     setup["seed"] = seed.into();
     setup
@@ -101,11 +106,12 @@ pub struct Timings {
     pub submissions: Times,
 }
 
-/// The longest comes first.
-pub async fn record_some(server: &Server, game: &'static str) -> Vec<Script> {
+/// Plays the example in `checkout`. The longest comes first.
+pub async fn record_some(server: &Server, checkout: &Path, game: &'static str) -> Vec<Script> {
     let mut scripts = Vec::new();
     for seed in 0..FIGHTS_OF_A_GAME {
-        scripts.push(record(server, game, example(game, seed), &mut Timings::default()).await);
+        let setup = example_in(checkout, game, seed);
+        scripts.push(record(server, game, setup, &mut Timings::default()).await);
     }
     scripts.sort_by_key(|script| usize::MAX - script.moves.len());
     scripts

@@ -2,6 +2,7 @@
 
 #![expect(clippy::unwrap_used, clippy::expect_used, reason = "a failed unwrap is a failed run")]
 
+mod beside;
 mod campaigns;
 mod client;
 mod fights;
@@ -16,9 +17,10 @@ mod neighbours;
 #[path = "../../tests/it/support/postgres.rs"]
 mod postgres;
 mod server;
+mod turns;
 mod yardsticks;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Parser, ValueEnum};
 use fights::Script;
@@ -50,6 +52,9 @@ struct Plan {
     /// The build of Fray to measure
     #[arg(long, default_value = env!("CARGO_BIN_EXE_fray"))]
     binary: PathBuf,
+    /// Another checkout, with its release build, for `beside`
+    #[arg(long, value_name = "FOLDER", required_if_eq("rows", "beside"))]
+    baseline: Option<PathBuf>,
     /// Cargo passes this.
     #[arg(long, hide = true)]
     bench: bool,
@@ -61,6 +66,8 @@ enum Row {
     Rate,
     /// The time of one client's submissions
     Latency,
+    /// Both of those, against the build in --baseline
+    Beside,
     /// Entry 50,000 against entry 500
     Depth,
     /// 100 combatants against 10
@@ -114,7 +121,7 @@ async fn main() {
     let mut games = Vec::new();
     let recorder = Server::start(&plan.binary, Store::Embedded, &[]);
     for game in GAMES.into_iter().filter(|game| wanted(&plan.game, game)) {
-        games.push(fights::record_some(&recorder, game).await);
+        games.push(fights::record_some(&recorder, Path::new("."), game).await);
     }
     drop(recorder);
 
@@ -135,6 +142,7 @@ async fn main() {
             match row {
                 Row::Rate => load::rate(&bench).await,
                 Row::Latency => load::latency(&bench).await,
+                Row::Beside => beside::beside(&bench).await,
                 Row::Depth => growth::depth(&bench).await,
                 Row::Crowd => growth::crowd(&bench).await,
                 Row::Streams => memory::streams(&bench).await,

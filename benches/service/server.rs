@@ -32,11 +32,12 @@ impl fmt::Display for Store<'_> {
     }
 }
 
-/// Makes an empty database in place of the last one, and gives its URL.
-pub fn empty_database(cluster: &Cluster) -> String {
-    let [drop, create] = ["DROP DATABASE IF EXISTS bench WITH (FORCE)", "CREATE DATABASE bench"];
-    cluster.run("psql", &[&cluster.url(), "-c", drop, "-c", create, "-c", "CHECKPOINT"]);
-    cluster.url_of("bench")
+/// Makes an empty database in place of the last of that name, and gives its URL.
+pub fn empty_database(cluster: &Cluster, name: &str) -> String {
+    let drop = format!("DROP DATABASE IF EXISTS {name} WITH (FORCE)");
+    let create = format!("CREATE DATABASE {name}");
+    cluster.run("psql", &[&cluster.url(), "-c", &drop, "-c", &create, "-c", "CHECKPOINT"]);
+    cluster.url_of(name)
 }
 
 pub struct Server {
@@ -47,12 +48,16 @@ pub struct Server {
 
 impl Server {
     pub fn start(binary: &Path, store: Store, flags: &[&str]) -> Self {
+        Self::start_on(binary, store, "bench", flags)
+    }
+
+    pub fn start_on(binary: &Path, store: Store, database: &str, flags: &[&str]) -> Self {
         let data = tempfile::Builder::new().prefix("fray-bench-").tempdir().unwrap();
         let mut command = Command::new(binary);
         command.env_clear().env("FRAY_KEY", KEY).env("FRAY_LOG", "warn");
         command.env("FRAY_DATA_DIR", data.path()).args(FLAGS).args(flags);
         if let Store::Postgres(cluster) = store {
-            command.env("DATABASE_URL", empty_database(cluster));
+            command.env("DATABASE_URL", empty_database(cluster, database));
         }
         let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
         let mut banner = String::new();

@@ -20,7 +20,8 @@ pub struct Yardsticks {
 
 impl Yardsticks {
     pub fn measure(cluster: &Cluster, plan: &Plan) -> Self {
-        let peer = plan.peer.as_ref().map(|command| peer(command, &empty_database(cluster)));
+        let peer =
+            plan.peer.as_ref().map(|command| peer(command, &empty_database(cluster, "bench")));
         let seconds = (10.0 * plan.scale).ceil();
         let inserts = pgbench(cluster, 64, seconds).0.len() as f64 / seconds;
         let one_insert = pgbench(cluster, 1, seconds).percentile(50);
@@ -33,7 +34,7 @@ impl Yardsticks {
 
 /// The time of each insert of a 600-byte row, by a prepared statement.
 fn pgbench(cluster: &Cluster, clients: usize, seconds: f64) -> Times {
-    let url = empty_database(cluster);
+    let url = empty_database(cluster, "bench");
     cluster.run("psql", &[&url, "-c", TABLE]);
     let insert = format!("INSERT INTO log (body) VALUES ('{}')", "x".repeat(600));
     fs::write(cluster.folder().join("insert.sql"), insert).unwrap();
