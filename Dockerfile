@@ -3,7 +3,7 @@ WORKDIR /src
 COPY . .
 RUN --mount=type=cache,target=/usr/local/cargo/registry \
     --mount=type=cache,target=/src/target \
-    cargo build --profile dist --locked --bin fray && cp target/dist/fray /fray
+    cargo build --release --locked --bin fray && cp target/release/fray /fray
 
 FROM debian:bookworm-slim
 RUN useradd --system --uid 10001 fray && install -d -o fray -m 0700 /data

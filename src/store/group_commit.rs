@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use futures_util::FutureExt;
 use sqlx::{PgPool, Postgres, pool::PoolConnection};
 use tokio::sync::{mpsc, oneshot};
 
@@ -85,14 +86,12 @@ impl Committer {
     }
 
     async fn write(&mut self, batch: &[Append]) -> Result<Vec<Key>> {
-        let added = match &self.backend.pools {
-            Pools::Sqlite { writer, .. } => {
-                self.backend.within(1, sqlite::append(writer, batch)).await
-            }
-            Pools::Postgres(pool) => {
-                self.backend.within(1, append_on(&mut self.held, pool, batch)).await
-            }
+        // Boxed, since the drivers' futures are large and each wrapper would copy them.
+        let appending = match &self.backend.pools {
+            Pools::Sqlite { writer, .. } => sqlite::append(writer, batch).boxed(),
+            Pools::Postgres(pool) => append_on(&mut self.held, pool, batch).boxed(),
         };
+        let added = self.backend.within(1, appending).await;
         if let Some(broken) = self.held.take_if(|_| added.is_err()) {
             drop(broken.detach());
         }
@@ -107,7 +106,7 @@ async fn append_on(
 ) -> sqlx::Result<Vec<Key>> {
     let connection = match held {
         Some(connection) => connection,
-        None => held.insert(pool.acquire().await?),
+        None => held.insert(pool.acquire().boxed().await?),
     };
     postgres::append(connection, batch).await
 }

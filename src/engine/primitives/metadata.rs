@@ -23,7 +23,7 @@ impl PartialEq for Metadata {
 
 impl<'de> Deserialize<'de> for Metadata {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let json = serde_json::value::to_raw_value(&Value::deserialize(deserializer)?);
+        let json = super::raw_json(&Value::deserialize(deserializer)?);
         json.map(|json| Self(json.into())).map_err(D::Error::custom)
     }
 }

@@ -120,14 +120,18 @@ impl Name {
     /// `leaf_on_the_wind` as `Leaf on the Wind`.
     pub fn title(&self) -> String {
         let last = self.0.matches('_').count();
-        let cased = |(index, word): (usize, &str)| {
-            if (1..last).contains(&index) && matches!(word, "of" | "on" | "the") {
-                return word.to_owned();
-            }
+        let mut title = String::with_capacity(self.0.len());
+        for (index, word) in self.0.split('_').enumerate() {
             let mut letters = word.chars();
-            letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-        };
-        self.0.split('_').enumerate().map(cased).collect::<Vec<String>>().join(" ")
+            if index > 0 {
+                title.push(' ');
+            }
+            if !((1..last).contains(&index) && matches!(word, "of" | "on" | "the")) {
+                title.extend(letters.next().into_iter().flat_map(char::to_uppercase));
+            }
+            title.push_str(letters.as_str());
+        }
+        title
     }
 
     /// `side_step` as `side step`; a two-letter name is an abbreviation, so `ap` is `AP`.

@@ -6,7 +6,10 @@ use serde::{Deserialize, Deserializer, Serialize, de::DeserializeOwned};
 use serde_json::{Value, value::RawValue};
 use utoipa::ToSchema;
 
-use super::refusal::{Code, Refusal, refusal};
+use super::{
+    json::raw_json,
+    refusal::{Code, Refusal, refusal},
+};
 
 /// JSON that has come in, which its copies share, or that is ready to go out.
 #[derive(Clone, Debug, Serialize)]
@@ -34,7 +37,7 @@ impl<'de> Deserialize<'de> for Json {
 
 impl Json {
     fn write(value: &impl Serialize) -> Self {
-        serde_json::value::to_raw_value(value).map_or(Self::Parsed(Arc::default()), Self::Written)
+        raw_json(value).map_or(Self::Parsed(Arc::default()), Self::Written)
     }
 
     fn parse<T: DeserializeOwned>(&self) -> Result<T, Refusal> {

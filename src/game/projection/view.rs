@@ -113,9 +113,13 @@ impl<'a, R: Ruleset> Projection<'a, R> {
                     || Arc::ptr_eq(&old.sheet, &new.sheet)
                     || old.sheet == new.sheet
             };
-            let same = earlier
-                .find(&new.id)
-                .is_some_and(|old| same_sheet(old) && combatant(old, earlier) == view);
+            // Most changes are to a pool, which is quicker to tell than a second view is to make.
+            let same_pools = |old: &Combatant<R>| {
+                view.pools.values().zip(&old.pools).all(|(new, old)| new.value == old.value)
+            };
+            let same = earlier.find(&new.id).is_some_and(|old| {
+                same_pools(old) && same_sheet(old) && combatant(old, earlier) == view
+            });
             (!same).then(|| with_sheet(view, new, &self.sight))
         });
         changed.collect()
