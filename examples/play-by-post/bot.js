@@ -94,9 +94,10 @@ async function call({ encounter, status, waiting_on }) {
  * @param {string} message
  */
 async function hear(message) {
-  const [, name = "", encounter = "", reply = ""] = message.match(/^(\S+) (\S+) (.+)$/) ?? [];
-  if (!Object.hasOwn(members, name))
-    return post("Reply with your name, the fight, and a number or your words.");
+  const [, typed = "", encounter = "", reply = ""] =
+    message.trim().match(/^(\S+)\s+(\S+)\s+(.+)$/) ?? [];
+  const name = Object.keys(members).find((own) => own.toLowerCase() === typed.toLowerCase());
+  if (!name) return post("Reply with your name, the fight, and a number or your words.");
   /** @type {Submission | undefined} */
   const submission = /^\d+$/.test(reply)
     ? memory.offers[`${encounter} ${name}`]?.[Number(reply) - 1]

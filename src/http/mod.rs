@@ -16,6 +16,7 @@ mod params;
 mod prefix;
 mod routes;
 mod wrong_method;
+mod wrong_path;
 
 use std::sync::{Arc, LazyLock};
 
@@ -30,9 +31,7 @@ use tower_http::{
     cors::CorsLayer,
 };
 
-use crate::{
-    engine::primitives::Code, game::Game, referee::Referee, rulesets, spec, wire::Problem,
-};
+use crate::{game::Game, referee::Referee, rulesets, spec};
 
 pub(crate) use connections::serve;
 pub(crate) use cors::cors;
@@ -48,9 +47,7 @@ pub(crate) fn router(referee: Arc<Referee>, cors: Option<CorsLayer>) -> Router {
     let router = Router::from(routes::all())
         .merge(docs::assets())
         .merge(page::routes())
-        .fallback(async || {
-            Problem::new(Code::NOT_FOUND, "There is no such route; /docs lists them.")
-        })
+        .fallback(wrong_path::refuse)
         .method_not_allowed_fallback(wrong_method::refuse)
         .layer(
             CompressionLayer::new()

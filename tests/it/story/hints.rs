@@ -57,3 +57,20 @@ async fn a_wrong_method_names_the_route_that_was_probably_meant() {
         assert_says(&request.await.refused("method_not_allowed"), meant);
     }
 }
+
+#[tokio::test]
+async fn a_wrong_path_says_what_can_follow_its_start() {
+    let fray = Fray::start().await;
+    let gm = duel(&fray, json!({})).await;
+    for (request, start, next) in [
+        (gm.get("/log"), "`/v1/{ruleset}/encounters/{id}/`", "`transcript`"),
+        (fray.get("/v1/characters"), "`/v1/`", "`{ruleset}`"),
+        (fray.get(&format!("/v1/{WILDS}/creatures")), "`/v1/{ruleset}/`", "`catalog`"),
+    ] {
+        let problem = request.await.refused("not_found");
+        assert_says(&problem, start);
+        assert_says(&problem, next);
+    }
+    let problem = fray.get("/nothing").await.refused("not_found");
+    assert_eq!(problem["detail"], "There is no such route; /docs lists them.");
+}
