@@ -68,7 +68,7 @@ export function houseRules(editor, path) {
             key: `${line} ${fault.message}`,
             mount: (/** @type {Element} */ note) => note.scrollIntoView({ block: "nearest" }),
           },
-          `Line ${line}: ${fault.message.replace(/(; the choices are.{90}).*/, "$1…")}`,
+          `Line ${line}: ${fault.message}`,
         ),
     ),
   );

@@ -26,17 +26,9 @@ export function input(editor, slot, props) {
   const choices = choicesOf(editor, slot);
   if (choices) {
     const onchange = reading((text) => (schema.type === "boolean" ? text === "true" : text));
-    const unset =
-      required && value
-        ? []
-        : [
-            [
-              "",
-              required
-                ? ""
-                : `Default${usual && ` (${choices.find(([choice]) => choice === usual)?.[1]})`}`,
-            ],
-          ];
+    const [, usualLabel] = choices.find(([choice]) => choice === usual) ?? [];
+    const byDefault = usualLabel ? `Default (${usualLabel})` : "Default";
+    const unset = required && value ? [] : [["", required ? "" : byDefault]];
     return select({ value, onchange, required, ...props }, [...unset, ...choices]);
   }
   if (schema.type === "integer" || schema.type === "number") {

@@ -8,7 +8,6 @@ import { sleep } from "../core/retry.js";
 /** How much a preview works out. Each takes longer than the one before. */
 const DEPTHS = {
   verdict: "odds=false",
-
   odds: "assume=likely",
   defenses: "assume=likely&defenses=true",
 };
@@ -19,8 +18,8 @@ const keyOf = (submission, depth) => JSON.stringify([`/preview?${DEPTHS[depth]}`
 export class Previews {
   /** By request; null for one that could not be had. @type {Map<string, Preview | null>} */
   #known = new Map();
-  /** What the latest painting asked for, in its order. @type {Set<string>} */
-  #wanted = new Set();
+  /** What the latest painting asked for, in its order. @type {Map<string, keyof typeof DEPTHS>} */
+  #wanted = new Map();
   #fetching = false;
 
   /** @param {Client} client @param {() => void} paint */
@@ -36,7 +35,7 @@ export class Previews {
   of(submission, depth) {
     const key = keyOf(submission, depth);
     if (!this.#known.has(key)) {
-      this.#wanted.add(key);
+      this.#wanted.set(key, depth);
       this.#fetchWanted();
     }
     return this.#known.get(key);
@@ -80,7 +79,7 @@ export class Previews {
   /** Verdicts are quick and hold the warnings, so they go first. */
   #next() {
     const wanted = [...this.#wanted];
-    return wanted.find((key) => key.includes(DEPTHS.verdict)) ?? wanted[0];
+    return (wanted.find(([, depth]) => depth === "verdict") ?? wanted[0])?.[0];
   }
 
   async #fetchWanted() {
