@@ -113,7 +113,10 @@ impl Clocks {
 fn is_new_turn<R: Ruleset>(before: &State<R>, after: &State<R>, events: &[Event<R>]) -> bool {
     let (then, now) = (&before.progress, &after.progress);
     let acted = |id: &Id| {
-        events.iter().any(|event| matches!(event, Event::Core(CoreEvent::Declared { actor: Some(actor), .. }) if actor == id))
+        events.iter().any(|event| match event {
+            Event::Core(CoreEvent::Declared { actor: Some(actor), .. }) => actor == id,
+            _ => false,
+        })
     };
     let moves_on = |event: &Event<R>| match event {
         Event::Core(CoreEvent::TurnEnded { combatant } | CoreEvent::TurnDeferred { combatant }) => {

@@ -15,8 +15,10 @@ use super::{
 };
 use crate::{
     engine::{
-        model::{Agent, CoreEvent, Event, Fight, RecordEvent, Status},
-        primitives::{Code, Id, Limits, Metadata, Meter, Refusal, json_length, no_such_combatant},
+        model::{Agent, Event, Fight, RecordEvent, Status},
+        primitives::{
+            Code, Id, Limits, Metadata, Meter, Refusal, json_length, no_such_combatant, raw_json,
+        },
         ruleset::Ruleset,
         visibility::Caller,
     },
@@ -46,7 +48,7 @@ impl<R: Ruleset> Version<R> {
             self.fight.decide(self.translate(command, caller, now)?, caller, self.origin().seed)?;
 
         let submission = match command {
-            WriteRequest::Submit(submission) => serde_json::value::to_raw_value(submission).ok(),
+            WriteRequest::Submit(submission) => raw_json(submission).ok(),
             _ => None,
         };
         let entry = StoredEntry {
@@ -66,9 +68,7 @@ impl<R: Ruleset> Version<R> {
         let next = self.followed_by(decision.fight, entry);
         let (old, new) = (self.state_size().state, next.state_size().state);
         // Play itself is never refused for what it adds, and what is too large already may shrink.
-        if new > old
-            && (is_edit && !matches!(command, WriteRequest::Undo { .. })
-                || next.entry.events.iter().any(is_set))
+        if new > old && (is_edit && !matches!(command, WriteRequest::Undo { .. }) || next.is_set())
         {
             Refusal::within(ENCOUNTER_BYTES, new, meter.limits.encounter_bytes)?;
         }
@@ -108,7 +108,12 @@ impl<R: Ruleset> Encounter for Version<R> {
     }
 
     fn is_empty(&self) -> bool {
-        let is_idle = |event: &Event<R>| matches!(event, Event::Record(RecordEvent::Edited { combatant }) if self.before.get(&combatant.id) == Some(combatant));
+        let is_idle = |event: &Event<R>| match event {
+            Event::Record(RecordEvent::Edited { combatant }) => {
+                self.before.get(&combatant.id) == Some(combatant)
+            }
+            _ => false,
+        };
         self.entry.by.role == Agent::Player
             && !self.entry.events.is_empty()
             && self.entry.events.iter().all(is_idle)
@@ -264,9 +269,4 @@ impl<R: Ruleset> Encounter for Version<R> {
             .ok_or_else(|| Problem::new(Code::INTERNAL, "That campaign is of another game."))?;
         Ok(saving::save(self, combatant, character, table, how)?)
     }
-}
-
-/// Whether an event is the GM's `set`, which brings in something that a request has stated.
-fn is_set<R: Ruleset>(event: &Event<R>) -> bool {
-    matches!(event, Event::Core(CoreEvent::Ruling { topic, .. }) if topic == "set")
 }

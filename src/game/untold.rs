@@ -54,7 +54,7 @@ impl<R: Ruleset> Version<R> {
     pub fn story_events(&self) -> impl Iterator<Item = &Event<R>> {
         use CoreEvent::*;
         let mut touched = BTreeSet::new();
-        let is_set = matches!(self.entry.events.first(), Some(Event::Core(Ruling { topic, .. })) if topic == "set");
+        let is_set = self.is_set();
         self.entry.events.iter().filter(move |event| match event {
             Event::Core(PoolChanged { change, cause, .. }) => *change != 0 && cause != COST,
             // Giving a condition more time, or counting it down, is no news.

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     engine::{
         self,
-        model::{Agent, Event, Fight, PromptKey, RecordEvent, State},
+        model::{Agent, CoreEvent, Event, Fight, PromptKey, RecordEvent, State},
         primitives::{Code, Id, Refusal, Seed, Slot, json_length},
         ruleset::Ruleset,
         visibility::Caller,
@@ -111,6 +111,13 @@ impl<R: Ruleset> Version<R> {
             clocks: clocks.clone(),
         };
         Self { before: fight.state.clone(), untold: Vec::new(), ..self.followed_by(fight, entry) }
+    }
+
+    /// Whether its entry is the GM's `set`, which brings in something that a request has stated.
+    pub fn is_set(&self) -> bool {
+        self.entry.events.iter().any(
+            |event| matches!(event, Event::Core(CoreEvent::Ruling { topic, .. }) if topic == "set"),
+        )
     }
 
     pub fn state_size(&self) -> Size {

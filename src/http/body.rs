@@ -24,7 +24,7 @@ const SMALL: usize = 32 * 1024;
 
 tokio::task_local! {
     /// The room that this request's body takes up, if it is large, and its bytes.
-static ROOM: RefCell<Option<(Turn, usize)>>;
+    static ROOM: RefCell<Option<(Turn, usize)>>;
 }
 
 /// Runs a request, which keeps the room for its body until it is answered.

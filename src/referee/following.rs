@@ -92,7 +92,11 @@ impl Follower {
             let wake =
                 expiry.map_or(deadline, |expiry| deadline.min(now + until(expiry).min(patience)));
             drop(access);
-            tokio::select! { _ = timeout_at(wake, self.changes.changed()) => {} _ = self.revisions.changed() => {} () = stopping.cancelled() => {} }
+            tokio::select! {
+                _ = timeout_at(wake, self.changes.changed()) => {}
+                _ = self.revisions.changed() => {}
+                () = stopping.cancelled() => {}
+            }
         }
     }
 }

@@ -80,14 +80,17 @@ impl<'a> Change<'a> {
         let bury = "INSERT INTO graves SELECT encounter, $2 FROM encounters WHERE campaign = $1";
         let mut statements =
             vec![delete.int(key).int(revision).required(), Statement::new(bury).int(key).int(now)];
-        statements.extend([
-   "DELETE FROM encounters WHERE campaign = $1",
-   "DELETE FROM characters WHERE campaign = $1",
-   "DELETE FROM notices WHERE campaign = $1",
-   "DELETE FROM receipts WHERE campaign = $1 AND campaign > 0",
-   "DELETE FROM bookmarks WHERE webhook IN (SELECT webhook FROM webhooks WHERE campaign = $1)",
-   "DELETE FROM webhooks WHERE campaign = $1",
-  ].map(|sql| Statement::new(sql).int(key)));
+        statements.extend(
+            [
+                "DELETE FROM encounters WHERE campaign = $1",
+                "DELETE FROM characters WHERE campaign = $1",
+                "DELETE FROM notices WHERE campaign = $1",
+                "DELETE FROM receipts WHERE campaign = $1 AND campaign > 0",
+                "DELETE FROM bookmarks WHERE webhook IN (SELECT webhook FROM webhooks WHERE campaign = $1)",
+                "DELETE FROM webhooks WHERE campaign = $1",
+            ]
+            .map(|sql| Statement::new(sql).int(key)),
+        );
         Self(statements)
     }
 

@@ -13,12 +13,22 @@ impl<'a> Change<'a> {
     ) -> Self {
         let named = |sql| shelf.statement(sql).text(id);
         let statement = match (old, new) {
-   (None, _) => named("INSERT INTO characters (campaign, ruleset, id, body) VALUES ($1, $2, $3, $4)
-                 ON CONFLICT DO NOTHING").bytes(new),
-   (Some(_), None) => named("DELETE FROM characters WHERE campaign = $1 AND ruleset = $2 AND id = $3 AND body = $4").bytes(old),
-   (Some(_), Some(_)) => named("UPDATE characters SET body = $5
-                 WHERE campaign = $1 AND ruleset = $2 AND id = $3 AND body = $4").bytes(old).bytes(new),
-  };
+            (None, _) => named(
+                "INSERT INTO characters (campaign, ruleset, id, body) VALUES ($1, $2, $3, $4)
+                 ON CONFLICT DO NOTHING",
+            )
+            .bytes(new),
+            (Some(_), None) => {
+                named("DELETE FROM characters WHERE campaign = $1 AND ruleset = $2 AND id = $3 AND body = $4")
+                    .bytes(old)
+            }
+            (Some(_), Some(_)) => named(
+                "UPDATE characters SET body = $5
+                 WHERE campaign = $1 AND ruleset = $2 AND id = $3 AND body = $4",
+            )
+            .bytes(old)
+            .bytes(new),
+        };
         Self(vec![statement.required()])
     }
 }

@@ -46,15 +46,31 @@ impl<'a> Change<'a> {
             vec![raise.int(campaign).int(noticed).int(news.len() as i64).required()];
         let numbered: Vec<_> = (noticed + 1..).zip(news).collect();
         statements.extend(numbered.chunks(INSERT_ROWS).map(|rows| {
-   Statement::new("INSERT INTO notices (encounter, campaign, number, ruleset, id, status, version, standing)")
-   .values(rows, |sql, (number, row)| {
-    let sql = sql.then_arg("").int(row.encounter).then_arg(", ").int(campaign).then_arg(", ").int(*number);
-    let sql = sql.then_arg(", ").text(&row.ruleset).then_arg(", ").text(&row.id).then_arg(", ").text(&row.status);
-    sql.then_arg(", ").int(row.version).then_arg(", ").bytes(row.standing.as_deref())
-   })
-   .then(" ON CONFLICT (encounter) DO UPDATE SET number = excluded.number, status = excluded.status,
-                     version = excluded.version, standing = excluded.standing")
-  }));
+            Statement::new(
+                "INSERT INTO notices (encounter, campaign, number, ruleset, id, status, version, standing)",
+            )
+            .values(rows, |sql, (number, row)| {
+                let sql = sql
+                    .then_arg("")
+                    .int(row.encounter)
+                    .then_arg(", ")
+                    .int(campaign)
+                    .then_arg(", ")
+                    .int(*number);
+                let sql = sql
+                    .then_arg(", ")
+                    .text(&row.ruleset)
+                    .then_arg(", ")
+                    .text(&row.id)
+                    .then_arg(", ")
+                    .text(&row.status);
+                sql.then_arg(", ").int(row.version).then_arg(", ").bytes(row.standing.as_deref())
+            })
+            .then(
+                " ON CONFLICT (encounter) DO UPDATE SET number = excluded.number, status = excluded.status,
+                     version = excluded.version, standing = excluded.standing",
+            )
+        }));
         let settle = "UPDATE encounters SET unsettled = 0 WHERE encounter = $1 AND unsettled <= $2";
         let ended = news.iter().filter(|row| row.status == "ended");
         statements

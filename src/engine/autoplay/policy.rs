@@ -3,7 +3,7 @@
 use super::weighing::Choice;
 use crate::engine::{
     judge::Plan,
-    model::{Action, Agent, Answer, Asks, CoreEvent, Fight, OpenPrompt, Status, Wait},
+    model::{Action, Agent, Answer, Asks, CoreEvent, Fight, OpenPrompt, Status},
     primitives::{Code, Cost, Id, Refusal, refusal},
     resolve::Cx,
     ruleset::Ruleset,
@@ -120,7 +120,7 @@ impl<R: Ruleset> Fight<R> {
     /// The best custom action on offer, unless it does more harm than good. Failing that, the first of the game's own
     /// that a house rule offers.
     fn house_answer(&self, depth: usize, actor: &Id, caller: Caller) -> Option<Choice<R>> {
-        let is_in_place_of_attack = matches!(self.pending.stack.get(depth).map(|item| &item.wait), Some(Wait::Answers { window, .. }) if window.any_action);
+        let is_in_place_of_attack = self.pending.takes_any_action(depth);
         // A rule whose worth cannot be told, such as one that asks the GM, is taken at its word.
         let least = if is_in_place_of_attack { 0.0 } else { -0.2 };
         self.consult_house(actor, depth, caller, |check, invited| {

@@ -87,11 +87,13 @@ impl<R: Ruleset> Check<'_, R> {
                 let forgone = attack_worth * R::attacks_forgone(&choice.plan.cost, &rule.traits);
                 Some((choice, appraised.unwrap_or(gain - forgone)))
             };
-            for group in self.ways_to_use(rule, invited) {
-                let is_whole = |action: &Action<R>| !matches!(action, Action::Common(CommonAction::Custom { targets, .. }) if targets.len() > 1);
-                let mut weighed: Vec<_> = group
+            for ways in self.ways_to_use(rule, invited) {
+                let is_whole = |action: &Action<R>| match action {
+                    Action::Common(CommonAction::Custom { targets, .. }) => targets.len() <= 1,
+                    _ => true,
+                };
+                let mut weighed: Vec<_> = ways
                     .actions
-                    .into_iter()
                     .filter(is_whole)
                     .take_while(|_| !self.effort.is_low())
                     .filter_map(weigh)

@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::{
     check::{Check, Occasion},
-    menu::{Group, Listing},
+    menu::Listing,
 };
 use crate::engine::{
     model::{Action, Combatant, CommonAction, IMPROVISE, Invitation, Scope, State},
@@ -20,6 +20,22 @@ const LISTED_MARKS: usize = 30;
 /// How many amounts of `paid` are listed.
 const LISTED_TIMES: i32 = 5;
 const FEW_TARGETS: usize = 6;
+
+/// Uses of one rule that differ in `field`. They are made as they are asked for, since the first often does.
+pub struct Ways<'a, R: Ruleset> {
+    field: Option<&'static str>,
+    pub actions: Box<dyn Iterator<Item = Action<R>> + 'a>,
+}
+
+impl<'a, R: Ruleset> Ways<'a, R> {
+    fn only(action: Action<R>) -> Self {
+        Self { field: None, actions: Box::new(std::iter::once(action)) }
+    }
+
+    fn varying(field: &'static str, actions: impl Iterator<Item = Action<R>> + 'a) -> Self {
+        Self { field: Some(field), actions: Box::new(actions) }
+    }
+}
 
 impl CommonAction {
     pub(in crate::engine) fn custom(
@@ -52,8 +68,8 @@ impl<'a, R: Ruleset> Check<'a, R> {
         listing: &mut Listing<R>,
     ) {
         for rule in self.offered_rules(invited) {
-            for group in self.ways_to_use(rule, invited) {
-                self.sift_with_options(group, brief, listing);
+            for Ways { field, mut actions } in self.ways_to_use(rule, invited) {
+                self.sift_with_options(field, &mut actions, &[], brief, listing);
             }
         }
         if matches!(self.occasion, Occasion::Unprompted)
@@ -64,11 +80,11 @@ impl<'a, R: Ruleset> Check<'a, R> {
     }
 
     /// One group for each number of times that it can be paid for.
-    pub(in crate::engine) fn ways_to_use(
-        &self,
-        rule: &CustomAction,
-        invited: &Invitation,
-    ) -> Vec<Group<R>> {
+    pub(in crate::engine) fn ways_to_use<'w>(
+        &'w self,
+        rule: &'w CustomAction,
+        invited: &'w Invitation,
+    ) -> Vec<Ways<'w, R>> {
         let times = rule
             .times
             .as_ref()
@@ -78,17 +94,17 @@ impl<'a, R: Ruleset> Check<'a, R> {
             .collect()
     }
 
-    fn ways_to_aim(
-        &self,
-        rule: &CustomAction,
-        invited: &Invitation,
+    fn ways_to_aim<'w>(
+        &'w self,
+        rule: &'w CustomAction,
+        invited: &'w Invitation,
         paid: Option<i32>,
-    ) -> Group<R> {
-        let custom = |target, targets, at| {
+    ) -> Ways<'w, R> {
+        let custom = move |target, targets, at| {
             Action::Common(CommonAction::custom(&rule.id, target, targets, at, paid))
         };
         if let Some((area, from)) = rule.area.zip(self.state.place_of(self.actor)) {
-            let at = |place| {
+            let at = move |place| {
                 custom(
                     None,
                     Vec::new(),
@@ -96,7 +112,7 @@ impl<'a, R: Ruleset> Check<'a, R> {
                 )
             };
             if area.shape == AreaShape::Burst && self.range_of(rule) == Some(0) {
-                return Group::new(None, vec![custom(None, Vec::new(), None)]);
+                return Ways::only(custom(None, Vec::new(), None));
             }
             // Looking for places is slow, and of no use if the trouble is not the place.
             let is_possible = self
@@ -105,32 +121,21 @@ impl<'a, R: Ruleset> Check<'a, R> {
                 .is_none_or(|refusal| refusal.code == Code::INVALID_TARGET);
             let places =
                 if is_possible { self.places_to_aim_at(rule, area, from) } else { vec![from] };
-            return Group::new(Some("at"), places.into_iter().map(at).collect());
+            return Ways::varying("at", places.into_iter().map(at));
         }
         let Some(relation) = rule.target else {
-            return Group::new(None, vec![custom(None, Vec::new(), None)]);
+            return Ways::only(custom(None, Vec::new(), None));
         };
-        let mut others: Vec<_> =
-            self.state.combatants().filter(|other| relation.holds(self.actor, other)).collect();
-        others.sort_by_key(|other| {
-            (
-                Some(&other.id) != invited.provoker.as_ref(),
-                Some(&other.id) != invited.culprit.as_ref(),
-            )
-        });
+        let others =
+            self.likeliest_first(invited).filter(move |other| relation.holds(self.actor, other));
         let most =
             self.most_targets(rule).unwrap_or(if rule.area.is_some() { usize::MAX } else { 1 });
         if most == 1 && rule.area.is_none() {
-            return Group::new(
-                Some("target"),
-                others
-                    .into_iter()
-                    .map(|other| custom(Some(other.id.clone()), Vec::new(), None))
-                    .collect(),
-            );
+            let aim = move |other: &Combatant<R>| custom(Some(other.id.clone()), Vec::new(), None);
+            return Ways::varying("target", others.map(aim));
         }
-        let alone = |other: &&Combatant<R>| custom(None, vec![other.id.clone()], None);
-        let able = others.iter().filter(|other| {
+        let alone = move |other: &Combatant<R>| custom(None, vec![other.id.clone()], None);
+        let able = others.clone().filter(|other| {
             State::can_catch(self.actor, relation, other) && self.plan(&alone(other)).is_ok()
         });
         let together = self.most_that_go_together(
@@ -138,7 +143,18 @@ impl<'a, R: Ruleset> Check<'a, R> {
             |targets| custom(None, targets, None),
         );
         let together = (together.len() > 1).then(|| custom(None, together, None));
-        Group::new(Some("targets"), together.into_iter().chain(others.iter().map(alone)).collect())
+        Ways::varying("targets", together.into_iter().chain(others.map(alone)))
+    }
+
+    /// Everyone, starting with those whom an offer is about.
+    fn likeliest_first<'w>(
+        &'w self,
+        invited: &'w Invitation,
+    ) -> impl Iterator<Item = &'w Combatant<R>> + Clone {
+        let provoker = invited.provoker.as_ref();
+        let first = [provoker, invited.culprit.as_ref().filter(|id| Some(*id) != provoker)];
+        let rest = self.state.combatants().filter(move |other| !first.contains(&Some(&other.id)));
+        first.into_iter().filter_map(|id| self.state.get(id?)).chain(rest)
     }
 
     /// A rule may ask more of its targets together than of each alone. This gives up the last few, until the rest will do.
@@ -217,8 +233,8 @@ impl<'a, R: Ruleset> Check<'a, R> {
         let traits = std::iter::once(Vec::new()).chain(traits);
         let from_budget = R::CATALOG.turn_pools.iter().map(|pool| Some(Cost::of(pool, 1)));
         let costs = std::iter::once(None).chain(from_budget).chain([Some(Cost::default())]);
-        let forms = traits
+        let mut forms = traits
             .flat_map(|traits| costs.clone().map(move |cost| improvise(cost, traits.clone())));
-        self.sift(None, forms, &[], true, listing);
+        self.sift(None, &mut forms, &[], true, listing);
     }
 }

@@ -7,7 +7,7 @@ use crate::engine::{
         Invitation, StackItem, State, Task, Wait, Window,
     },
     primitives::{Effort, Id, Name},
-    rules::{CustomAction, CustomTrigger, Passive, Timing},
+    rules::{CustomAction, Passive, Timing},
     ruleset::Ruleset,
 };
 
@@ -137,8 +137,7 @@ impl<R: Ruleset> Fight<R> {
             if rule.triggers.is_empty() {
                 return false;
             }
-            let triggers: usize = rule.triggers.iter().map(CustomTrigger::effort).sum();
-            effort.spend(1 + rule.needs.len() + rule.offers.len() + triggers / 4);
+            effort.spend(rule.cue_effort());
             rule.is_cued(state, owner, &cue)
                 && R::lets_answer(state, frame, owner, rule, cue.timing)
         };
@@ -157,7 +156,7 @@ impl<R: Ruleset> Fight<R> {
             &self.state,
             matches!(self.pending.stack.get(depth), Some(StackItem { task: Task::House(_), .. })),
         );
-        let takes_any = matches!(self.pending.stack.get(depth), Some(StackItem { wait: Wait::Answers { window, .. }, .. }) if window.any_action);
+        let takes_any = self.pending.takes_any_action(depth);
         if !(is_offer || takes_any || state.rule_index().has_action_triggers) {
             return Vec::new();
         }

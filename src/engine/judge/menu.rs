@@ -19,16 +19,10 @@ pub struct Menu<R: Ruleset> {
 }
 
 /// Actions that differ in one field.
-pub struct Group<R: Ruleset> {
+struct Group<R: Ruleset> {
     field: Option<&'static str>,
-    pub(in crate::engine) actions: Vec<Action<R>>,
+    actions: Vec<Action<R>>,
     vouched: Vec<Variant<R>>,
-}
-
-impl<R: Ruleset> Group<R> {
-    pub(super) fn new(field: Option<&'static str>, actions: Vec<Action<R>>) -> Self {
-        Self { field, actions, vouched: Vec::new() }
-    }
 }
 
 /// An action that differs from an option's own in one field.
@@ -94,7 +88,7 @@ impl<R: Ruleset> Menu<R> {
     }
 
     fn propose(&mut self, field: Option<&'static str>, actions: Vec<Action<R>>) {
-        self.groups.push(Group::new(field, actions));
+        self.groups.push(Group { field, actions, vouched: Vec::new() });
     }
 }
 
@@ -118,9 +112,15 @@ impl<R: Ruleset> Check<'_, R> {
             R::menu(self, &mut menu);
         }
         let mut listing = Listing::default();
-        for group in std::mem::take(&mut menu.groups) {
-            if group.actions.first().is_some_and(|action| menu.wants(action.kind())) {
-                self.sift_with_options(group, brief, &mut listing);
+        for Group { field, actions, vouched } in std::mem::take(&mut menu.groups) {
+            if actions.first().is_some_and(|action| menu.wants(action.kind())) {
+                self.sift_with_options(
+                    field,
+                    &mut actions.into_iter(),
+                    &vouched,
+                    brief,
+                    &mut listing,
+                );
             }
         }
         self.list_house_actions(invited, brief, &mut listing);
@@ -128,13 +128,21 @@ impl<R: Ruleset> Check<'_, R> {
     }
 
     /// Lists a group as it is, and then with each option that can be bought with it.
-    pub(super) fn sift_with_options(&self, group: Group<R>, brief: bool, listing: &mut Listing<R>) {
-        let Group { field, actions, vouched } = group;
+    pub(super) fn sift_with_options(
+        &self,
+        field: Option<&'static str>,
+        actions: &mut dyn Iterator<Item = Action<R>>,
+        vouched: &[Variant<R>],
+        brief: bool,
+        listing: &mut Listing<R>,
+    ) {
         let options: Vec<_> =
             self.state.passives(self.actor).filter(|rule| rule.optional).collect();
-        let (kept, refused) =
-            (if options.is_empty() { Vec::new() } else { actions.clone() }, listing.refused.len());
-        self.sift(field, actions, &vouched, brief, listing);
+        if options.is_empty() {
+            return self.sift(field, actions, vouched, brief, listing);
+        }
+        let (kept, refused): (Vec<_>, _) = (actions.collect(), listing.refused.len());
+        self.sift(field, &mut kept.iter().cloned(), vouched, brief, listing);
         if listing
             .refused
             .get(refused)
@@ -145,8 +153,8 @@ impl<R: Ruleset> Check<'_, R> {
         // Why an option cannot be bought is no reason why the action is grey.
         let refused = listing.refused.len();
         for option in options {
-            let buying = kept.iter().filter_map(|action| action.clone().and_using(&option.id));
-            self.sift(field, buying, &vouched, brief, listing);
+            let mut buying = kept.iter().filter_map(|action| action.clone().and_using(&option.id));
+            self.sift(field, &mut buying, vouched, brief, listing);
         }
         listing.refused.truncate(refused);
     }
@@ -155,7 +163,7 @@ impl<R: Ruleset> Check<'_, R> {
     pub(super) fn sift(
         &self,
         field: Option<&'static str>,
-        actions: impl IntoIterator<Item = Action<R>>,
+        actions: &mut dyn Iterator<Item = Action<R>>,
         vouched: &[Variant<R>],
         brief: bool,
         listing: &mut Listing<R>,

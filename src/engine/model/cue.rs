@@ -31,14 +31,26 @@ pub enum CueOutcome<'a> {
 
 impl CustomTrigger {
     /// `aims_at_enemy` says that the rule must be aimed at someone, which a hidden actor cannot be.
-    pub(in crate::engine) fn is_cued<R: Ruleset>(
+    #[inline]
+    fn is_cued<R: Ruleset>(
         &self,
         state: &State<R>,
         owner: &Combatant<R>,
         cue: &Cue,
         aims_at_enemy: bool,
     ) -> bool {
-        let Self::Action { kind, actions, by, against, outcomes, unless, within } = self else {
+        matches!(self, Self::Action { kind, .. } if *kind == cue.timing)
+            && self.suits_action(state, owner, cue, aims_at_enemy)
+    }
+
+    fn suits_action<R: Ruleset>(
+        &self,
+        state: &State<R>,
+        owner: &Combatant<R>,
+        cue: &Cue,
+        aims_at_enemy: bool,
+    ) -> bool {
+        let Self::Action { actions, by, against, outcomes, unless, within, .. } = self else {
             return false;
         };
         let is_named = |name: &Name| {
@@ -62,10 +74,7 @@ impl CustomTrigger {
         // Most triggers are about their owner, and most actions are not, which is the quickest thing to tell.
         let leaves_owner_out = by == Relation::Owner && owner.id != **cue.actor
             || against == Some(Relation::Owner) && !cue.targets.iter().any(|id| owner.id == **id);
-        if *kind != cue.timing
-            || leaves_owner_out
-            || !(actions.is_empty() || actions.iter().any(is_named))
-        {
+        if leaves_owner_out || !(actions.is_empty() || actions.iter().any(is_named)) {
             return false;
         }
         let is_near =
@@ -110,11 +119,7 @@ impl CustomAction {
 impl Passive {
     #[inline]
     pub fn is_cued<R: Ruleset>(&self, state: &State<R>, owner: &Combatant<R>, cue: &Cue) -> bool {
-        let is_timely = |trigger: &&CustomTrigger| matches!(trigger, CustomTrigger::Action { kind, .. } if *kind == cue.timing);
-        self.triggers
-            .iter()
-            .filter(is_timely)
-            .any(|trigger| trigger.is_cued(state, owner, cue, false))
+        self.triggers.iter().any(|trigger| trigger.is_cued(state, owner, cue, false))
             && self.is_ready(owner)
     }
 }

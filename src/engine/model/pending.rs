@@ -279,6 +279,12 @@ impl<R: Ruleset> Pending<R> {
             .find_map(|item| if let Wait::Landing(hit) = &item.wait { Some(hit) } else { None })
     }
 
+    /// Whether the window at `depth` may be answered with any action at all.
+    pub(in crate::engine) fn takes_any_action(&self, depth: usize) -> bool {
+        let wait = self.stack.get(depth).map(|item| &item.wait);
+        matches!(wait, Some(Wait::Answers { window, .. }) if window.any_action)
+    }
+
     pub(in crate::engine) fn frames(&self) -> Vec<&R::Frame> {
         self.stack.iter().filter_map(StackItem::frame).collect()
     }

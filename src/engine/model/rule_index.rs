@@ -9,7 +9,7 @@ use crate::engine::{
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct RuleIndex {
-    /// Whether any house rule, or any stock rule of the game, is a passive.
+    /// Whether any set of `HouseRules` holds a passive. A game's `stock_passives` are not counted.
     pub has_passives: bool,
     pub has_conditions: bool,
     pub has_actions: bool,

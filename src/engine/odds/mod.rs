@@ -32,7 +32,16 @@ pub struct Forecast<'a, R: Ruleset> {
     pub likely: Option<&'a AllowsAnswer<'a>>,
 }
 
-impl<R: Ruleset> Forecast<'_, R> {
+impl<'a, R: Ruleset> Forecast<'a, R> {
+    /// Every prompt gets its default.
+    pub fn new(fight: &'a Fight<R>, submission: &'a Submission<R>, caller: Caller<'a>) -> Self {
+        Self { fight, submission, caller, stance: None, likely: None }
+    }
+
+    pub fn assuming(self, likely: Option<&'a impl Fn(&Id, &Name) -> bool>) -> Self {
+        Self { likely: likely.map(|allows| allows as _), ..self }
+    }
+
     /// Follows every way that the dice can fall, unless that takes more than `effort`.
     pub fn exact(&self, effort: Effort) -> Option<Ledger<R>> {
         let mut explorer = Explorer::new(self, effort);

@@ -179,6 +179,12 @@ impl Passive {
         self.name.as_ref().map_or_else(|| self.id.title(), ToString::to_string)
     }
 
+    /// The effort of asking whether an action sets it off, which reads no filter and no formula.
+    pub fn cue_effort(&self) -> usize {
+        let triggers: usize = self.triggers.iter().map(CustomTrigger::effort).sum();
+        1 + self.needs.len() + self.offers.len() + triggers / 4
+    }
+
     /// The effort of asking whether it applies, and what it adds.
     pub fn effort(&self) -> usize {
         let Filter { actions, with, unless, rolls, stats, formula, .. } = &self.when;

@@ -1,4 +1,4 @@
-//! OpenPrompt prompts, as one viewer may have them.
+//! Open prompts, as one viewer may have them.
 
 use super::{Projection, options::Answers, time};
 use crate::{

@@ -64,7 +64,9 @@ impl<R: Ruleset> Projection<'_, R> {
             }
             RecordEvent::MeaningSet { .. }
             | RecordEvent::DurationsRetimed { .. }
-            | RecordEvent::Numbered { .. } => return None,
+            | RecordEvent::Numbered { .. } => {
+                return None;
+            }
             RecordEvent::ZoneLaid { zone } => {
                 return self.zone_notice(
                     zone.hidden,
@@ -134,10 +136,10 @@ impl<R: Ruleset> Projection<'_, R> {
         let answer = |kind| R::CATALOG.answer_noun(kind);
         match event {
             Said { combatant, words, by } => {
-let nameless = if *by == Agent::Gm { "The GM" } else { "A player" };
-format!("{} says: “{words}”", combatant.as_ref().map_or(nameless, name))
-}
-Started {} => "The fight begins.".into(),
+                let nameless = if *by == Agent::Gm { "The GM" } else { "A player" };
+                format!("{} says: “{words}”", combatant.as_ref().map_or(nameless, name))
+            }
+            Started {} => "The fight begins.".into(),
             Paused {} => "The fight is paused.".into(),
             Resumed {} => "The fight goes on.".into(),
             Ended { winner: Some(winner) } => format!("The fight ends: the {} win.", side(*winner)),
@@ -146,11 +148,20 @@ Started {} => "The fight begins.".into(),
             Hidden { combatant } => format!("{} is hidden from the players.", name(combatant)),
             Revealed { combatant } => format!("{} is revealed.", name(combatant)),
             OutSet { combatant, out } => {
- let what = match out { Some(Out::Surrendered) => "surrenders", Some(Out::Fled) => "flees", None => "is back in the fight" };
- format!("{} {what}.", name(combatant)) }
-DamageChanged { combatant, from, to, cause } => format!("The damage to {} goes from {from} to {to} ({}).", name(combatant), cause.words()),
-ConditionResisted { combatant, condition } => format!("{} is immune to {}.", name(combatant), condition.title()),
-OrderSet { order } => format!("The order is {}.", self.names(order, ", ")),
+                let what = match out {
+                    Some(Out::Surrendered) => "surrenders",
+                    Some(Out::Fled) => "flees",
+                    None => "is back in the fight",
+                };
+                format!("{} {what}.", name(combatant))
+            }
+            DamageChanged { combatant, from, to, cause } => {
+                format!("The damage to {} goes from {from} to {to} ({}).", name(combatant), cause.words())
+            }
+            ConditionResisted { combatant, condition } => {
+                format!("{} is immune to {}.", name(combatant), condition.title())
+            }
+            OrderSet { order } => format!("The order is {}.", self.names(order, ", ")),
             RoundStarted { round, phase: Some(phase), .. } => {
                 format!("Round {round} begins ({}).", phase.words())
             }
@@ -161,24 +172,29 @@ OrderSet { order } => format!("The order is {}.", self.names(order, ", ")),
                 format!("{} waits until later in the round.", name(combatant))
             }
             TurnEnded { combatant } => format!("{}'s turn ends.", name(combatant)),
-            Declared { actor, action, .. } if action == "end_turn" => format!("{} ends the turn.", self.sight.name_of(actor.as_ref())),
-Declared { actor, action, targets, cost, kind: None, by: Agent::Rules, .. } => {
- format!("{}'s {} is set off{}{}.", self.sight.name_of(actor.as_ref()), action.title(), self.on(targets), price(cost)) }
-Declared { actor, action, targets, cost, using, kind, description, by } => {
-let with = using.iter().enumerate().map(|(index, id)| format!(" {} {}", if index == 0 { "with" } else { "and" }, id.title())).collect::<String>();
-                let words =
-                    description.iter().map(|words| format!(" (“{words}”)")).collect::<String>();
-                let kind = kind
+            Declared { actor, action, .. } if action == "end_turn" => {
+                format!("{} ends the turn.", self.sight.name_of(actor.as_ref()))
+            }
+            Declared { actor, action, targets, cost, kind: None, by: Agent::Rules, .. } => {
+                format!(
+                    "{}'s {} is set off{}{}.",
+                    self.sight.name_of(actor.as_ref()),
+                    action.title(),
+                    self.on(targets),
+                    price(cost)
+                )
+            }
+            Declared { actor, action, targets, cost, using, kind, description, by } => {
+                let with = using
                     .iter()
-                    .filter(|kind| R::CATALOG.is_triggered(kind) || R::CATALOG.is_defense(kind));
+                    .enumerate()
+                    .map(|(index, id)| format!(" {} {}", if index == 0 { "with" } else { "and" }, id.title()))
+                    .collect::<String>();
+                let words = description.iter().map(|words| format!(" (“{words}”)")).collect::<String>();
+                let kind = kind.iter().filter(|kind| R::CATALOG.is_triggered(kind) || R::CATALOG.is_defense(kind));
                 let kind = kind.map(|kind| format!(" as {}", an(answer(kind)))).collect::<String>();
                 let (actor, on) = (self.sight.name_of(actor.as_ref()), self.on(targets));
-                format!(
-                    "{actor} uses {}{with}{words}{on}{kind}{}{}.",
-                    action.title(),
-                    price(cost),
-                    means(*by)
-                )
+                format!("{actor} uses {}{with}{words}{on}{kind}{}{}.", action.title(), price(cost), means(*by))
             }
             Rolled { combatant, roll } if !roll.pool.is_empty() => {
                 format!("{} rolls {}.", name(combatant), pool_throw(roll))
@@ -192,8 +208,7 @@ let with = using.iter().enumerate().map(|(index, id)| format!(" {} {}", if index
                 });
                 let mut figures = total.chain(against).collect::<Vec<_>>().join(" ");
                 if let Some(Term { source, amount }) = degree {
-                    figures +=
-                        &format!("{}{source} {amount}", if figures.is_empty() { "" } else { "; " });
+                    figures += &format!("{}{source} {amount}", if figures.is_empty() { "" } else { "; " });
                 }
                 let figures = if figures.is_empty() { figures } else { format!(" ({figures})") };
                 let (actor, on) = (self.sight.name_of(actor.as_ref()), self.on(target.as_slice()));
@@ -218,12 +233,7 @@ let with = using.iter().enumerate().map(|(index, id)| format!(" {} {}", if index
                 } else {
                     "loses"
                 };
-                format!(
-                    "{} {verb} {} {} ({value} of {max}).",
-                    name(combatant),
-                    change.unsigned_abs(),
-                    pool.words()
-                )
+                format!("{} {verb} {} {} ({value} of {max}).", name(combatant), change.unsigned_abs(), pool.words())
             }
             ConditionSet { combatant, condition } => {
                 let (bearer, title) = (name(combatant), condition.name.title());
@@ -247,20 +257,19 @@ let with = using.iter().enumerate().map(|(index, id)| format!(" {} {}", if index
             AnswerHeld { combatant, kind } => {
                 format!("{}'s {} waits for others to answer.", name(combatant), answer(kind))
             }
-            OfferLapsed { combatant, kind, cause, .. } => format!(
-                "{} loses the chance of {} ({}).",
-                name(combatant),
-                an(answer(kind)),
-                cause.words()
-            ),
+            OfferLapsed { combatant, kind, cause, .. } => {
+                format!("{} loses the chance of {} ({}).", name(combatant), an(answer(kind)), cause.words())
+            }
             FacesDropped { combatant } => {
                 format!("The faces sent for {} go unused.", name(combatant))
             }
             AutomaticLimitReached { limit } => {
                 format!("{limit} moves in a row have been made with nobody at the table, which is the limit.")
             }
-            EffortLimitReached {} => "So much has been set off at once that the remaining triggered actions and effects are dropped.".into(),
-ChainLimitReached { limit } => {
+            EffortLimitReached {} => {
+                "So much has been set off at once that the remaining triggered actions and effects are dropped.".into()
+            }
+            ChainLimitReached { limit } => {
                 format!("The chain has reached its limit of {limit} triggered actions.")
             }
             TimedOut { combatant: Some(combatant), kind } => {
@@ -276,11 +285,25 @@ ChainLimitReached { limit } => {
                     Some(choice) => {
                         format!("The GM rules on the {}: {choice}{amount}{note}.", topic.words())
                     }
+                    None if let Some(clause) = order_clause(topic) => format!("{clause}{note}."),
                     None => format!("The GM rules: {}{amount}{note}.", topic.words()),
                 }
             }
         }
     }
+}
+
+pub(super) const CORRECTION: &str = "The GM makes a change";
+
+/// What the GM does by an order that changes the fight.
+pub(super) fn order_clause(order: &str) -> Option<&'static str> {
+    Some(match order {
+        "set" => CORRECTION,
+        "apply" => "The GM rules",
+        "skip_turn" => "The GM skips a turn",
+        "reorder" => "The GM changes the order of turns",
+        _ => return None,
+    })
 }
 
 pub(super) fn an(noun: String) -> String {

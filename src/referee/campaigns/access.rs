@@ -77,7 +77,7 @@ impl PlayerAccess {
 }
 
 macro_rules! proofs {
- ($($proof:ident: $roles:pat, $refusal:literal;)*) => {$(
+    ($($proof:ident: $roles:pat, $refusal:literal;)*) => {$(
         impl TryFrom<CampaignAccess> for $proof {
             type Error = Problem;
 

@@ -121,9 +121,9 @@ impl FeedReader {
                 self.hold_open()?;
             }
             tokio::select! {
-             _ = timeout_at(deadline, self.noticed.changed()) => {}
-             _ = self.revisions.changed() => {}
-             () = stopping.cancelled() => {}
+                _ = timeout_at(deadline, self.noticed.changed()) => {}
+                _ = self.revisions.changed() => {}
+                () = stopping.cancelled() => {}
             }
         }
     }

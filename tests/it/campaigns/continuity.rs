@@ -7,8 +7,8 @@ use crate::support::{Fray, on_both_stores, rulesets, sparring::Sparring};
 
 fn house_rules() -> Value {
     json!({"house_rules": {
-               "pools": [{"id": "mana", "max": 6, "refill": "long_rest"}, {"id": "arrows", "max": 9}],
-               "conditions": [{"id": "cursed", "lasting": true}, {"id": "muddy"}],
+        "pools": [{"id": "mana", "max": 6, "refill": "long_rest"}, {"id": "arrows", "max": 9}],
+        "conditions": [{"id": "cursed", "lasting": true}, {"id": "muddy"}],
     }})
 }
 
@@ -19,45 +19,51 @@ fn combatant<'a>(view: &'a Value, id: &str) -> &'a Value {
 #[tokio::test]
 async fn one_party_plays_three_fights_with_a_level_loot_a_curse_and_a_rest() {
     on_both_stores(async |fray| {
-  let group = fray.found(GAME, json!({"settings": house_rules()})).await;
-  let mut setup = sparring_setup(&group).await;
-  setup["combatants"][2]["sheet"]["equipment"] = json!([{"id": "mace"}]);
-  setup["dice"] = "table".into();
-  let sam = group.invite("player", &["cook"]).await;
-  let cook = sam.character("cook");
-  sam.patch(&cook, json!({"sheet": {"equipment": [{"id": "javelin"}]}})).await.ok();
+        let group = fray.found(GAME, json!({"settings": house_rules()})).await;
+        let mut setup = sparring_setup(&group).await;
+        setup["combatants"][2]["sheet"]["equipment"] = json!([{"id": "mace"}]);
+        setup["dice"] = "table".into();
+        let sam = group.invite("player", &["cook"]).await;
+        let cook = sam.character("cook");
+        sam.patch(&cook, json!({"sheet": {"equipment": [{"id": "javelin"}]}})).await.ok();
 
-  // Cook disarms Near, throws the javelin, takes the mace, and is hurt and cursed.
-  let first = Sparring::start(&group, GAME, setup.clone()).await;
-  first.play("cook", json!({"type": "disarm", "target": "near"}), &["cook"]).await;
-  first.play("cook", json!({"type": "strike", "target": "next", "mode": "thrown"}), &[]).await;
-  first.next_turn_of("cook").await;
-  sam.sit(&first.gm).submit(json!({"action": {"type": "sheathe_unsheathe", "pick_up": ["mace"]}})).await.ok();
-  let orders = json!([{"on": "dodge", "answer": "always"}]);
-  sam.sit(&first.gm).patch("/combatants/cook", json!({"standing_orders": orders})).await.ok();
-  set(&first.gm, "cook", json!({"pools": {"vp": 7, "mana": 1, "arrows": 4}, "add": [{"name": "cursed"}, {"name": "muddy"}]})).await;
-  first.gm.order("end").await.ok();
-  assert_eq!(column(&first.gm.post("/save", json!({})).await.ok()["characters"], "id"), ["cook", "mate"]);
-  sam.patch(&cook, json!({"sheet": {"level": 2}})).await.ok();
+        // Cook disarms Near, throws the javelin, takes the mace, and is hurt and cursed.
+        let first = Sparring::start(&group, GAME, setup.clone()).await;
+        first.play("cook", json!({"type": "disarm", "target": "near"}), &["cook"]).await;
+        first.play("cook", json!({"type": "strike", "target": "next", "mode": "thrown"}), &[]).await;
+        first.next_turn_of("cook").await;
+        sam.sit(&first.gm).submit(json!({"action": {"type": "sheathe_unsheathe", "pick_up": ["mace"]}})).await.ok();
+        let orders = json!([{"on": "dodge", "answer": "always"}]);
+        sam.sit(&first.gm).patch("/combatants/cook", json!({"standing_orders": orders})).await.ok();
+        set(
+            &first.gm,
+            "cook",
+            json!({"pools": {"vp": 7, "mana": 1, "arrows": 4}, "add": [{"name": "cursed"}, {"name": "muddy"}]}),
+        )
+        .await;
+        first.gm.order("end").await.ok();
+        assert_eq!(column(&first.gm.post("/save", json!({})).await.ok()["characters"], "id"), ["cook", "mate"]);
+        sam.patch(&cook, json!({"sheet": {"level": 2}})).await.ok();
 
-  let second = group.fight(setup.clone()).await;
-  let view = sam.sit(&second).view().await;
-  let own = combatant(&view, "cook");
-  assert_eq!(["vp", "mana", "arrows"].map(|pool| &own["pools"][pool]["value"]), [7, 1, 4]);
-  assert_eq!(column(&own["conditions"], "name"), ["cursed", "muddy"]);
-  assert_eq!(column(&own["sheet"]["equipment"], "id"), ["mace", "javelin"]);
-  assert_eq!((&own["sheet"]["level"], &own["standing_orders"]), (&json!(2), &orders));
+        let second = group.fight(setup.clone()).await;
+        let view = sam.sit(&second).view().await;
+        let own = combatant(&view, "cook");
+        assert_eq!(["vp", "mana", "arrows"].map(|pool| &own["pools"][pool]["value"]), [7, 1, 4]);
+        assert_eq!(column(&own["conditions"], "name"), ["cursed", "muddy"]);
+        assert_eq!(column(&own["sheet"]["equipment"], "id"), ["mace", "javelin"]);
+        assert_eq!((&own["sheet"]["level"], &own["standing_orders"]), (&json!(2), &orders));
 
-  group.patch(&group.campaign, json!({"save_on_end": true})).await.ok();
-  set(&second, "cook", json!({"pools": {"arrows": 2}})).await;
-  second.order("end").await.ok();
-  sam.post(&format!("{cook}/rest"), json!({"kind": "long"})).await.ok();
+        group.patch(&group.campaign, json!({"save_on_end": true})).await.ok();
+        set(&second, "cook", json!({"pools": {"arrows": 2}})).await;
+        second.order("end").await.ok();
+        sam.post(&format!("{cook}/rest"), json!({"kind": "long"})).await.ok();
 
-  let view = sam.sit(&group.fight(setup).await).view().await;
-  let own = combatant(&view, "cook");
-  assert_eq!(["vp", "mana", "arrows"].map(|pool| &own["pools"][pool]["value"]), [20, 6, 2]);
-  assert_eq!(column(&own["conditions"], "name"), ["cursed"]);
- }).await;
+        let view = sam.sit(&group.fight(setup).await).view().await;
+        let own = combatant(&view, "cook");
+        assert_eq!(["vp", "mana", "arrows"].map(|pool| &own["pools"][pool]["value"]), [20, 6, 2]);
+        assert_eq!(column(&own["conditions"], "name"), ["cursed"]);
+    })
+    .await;
 }
 
 #[tokio::test]
@@ -176,7 +182,11 @@ async fn characters_are_listed_by_metadata_page_by_page() {
     let fray = Fray::start().await;
     let group = fray.found(GAME, json!({})).await;
     for number in 10..50 {
-        group.store(json!({"id": format!("c{number}"), "name": "Someone", "sheet": {}, "metadata": {"tens": number % 10}})).await;
+        group
+            .store(
+                json!({"id": format!("c{number}"), "name": "Someone", "sheet": {}, "metadata": {"tens": number % 10}}),
+            )
+            .await;
     }
     let page = async |cursor: &str| {
         group

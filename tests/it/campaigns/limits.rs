@@ -82,8 +82,8 @@ async fn a_campaign_cannot_take_all_the_streams_or_the_simulator() {
         simulate(&modest, 1).await
     };
     tokio::select! {
-           _ = join_all((0..3).map(|_| simulate(&greedy, 100_000))) => panic!("the short one waited"),
-           reply = later => assert_eq!(reply.ok()["runs"], 1),
+        _ = join_all((0..3).map(|_| simulate(&greedy, 100_000))) => panic!("the short one waited"),
+        reply = later => assert_eq!(reply.ok()["runs"], 1),
     }
 }
 

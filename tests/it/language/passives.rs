@@ -51,8 +51,8 @@ async fn a_better_stat_stands_in_for_the_one_that_is_rolled() {
 async fn passives_change_costs_and_reach_and_an_option_can_be_bought_twice() {
     let fray = Fray::start().await;
     let passives = json!([
-     {"id": "quick", "when": {"actions": ["strike"], "with": ["unarmed"]}, "adds": {"ap_cost": -1, "range": 1}},
-     {"id": "focus", "optional": true, "times": 2, "cost": {"sp": 1}, "when": {"actions": ["attack"]}, "adds": {"total": "3 * paid"}},
+        {"id": "quick", "when": {"actions": ["strike"], "with": ["unarmed"]}, "adds": {"ap_cost": -1, "range": 1}},
+        {"id": "focus", "optional": true, "times": 2, "cost": {"sp": 1}, "when": {"actions": ["attack"]}, "adds": {"total": "3 * paid"}},
     ]);
     let fight = fight(&fray, WILDS, json!({"passives": passives})).await;
     fight.order(json!({"type": "set", "target": "cook", "pools": {"ap": 1}})).await;
@@ -116,8 +116,8 @@ async fn a_passive_offers_the_games_own_attack_as_a_counter() {
             _ => "melee_attack",
         };
         setup["combatants"][2]["sheet"]["house_rules"] = json!({
-         "pools": [{"id": "spite", "max": 1}],
-         "passives": [{"id": "payback", "cost": {"spite": 1}, "offers": [attack], "triggers": [{"type": "action", "kind": "counter", "outcomes": ["success"]}]}],
+            "pools": [{"id": "spite", "max": 1}],
+            "passives": [{"id": "payback", "cost": {"spite": 1}, "offers": [attack], "triggers": [{"type": "action", "kind": "counter", "outcomes": ["success"]}]}],
         });
         setup["combatants"][2]["standing_orders"] = json!([{"on": "counter", "answer": "always"}]);
         let fight = Sparring::start(&fray, &ruleset, setup).await;

@@ -11,8 +11,8 @@ async fn pools_refill_as_they_say_and_only_lasting_conditions_are_saved() {
     let fray = Fray::start().await;
     let pool = |id: &str| json!({"id": id, "max": 3, "refill": id});
     let rules = json!({
-     "pools": [pool("fight"), pool("short_rest"), pool("long_rest"), {"id": "never", "max": 3}],
-     "conditions": [{"id": "cursed", "lasting": true}, {"id": "furious", "lasting": false}],
+        "pools": [pool("fight"), pool("short_rest"), pool("long_rest"), {"id": "never", "max": 3}],
+        "conditions": [{"id": "cursed", "lasting": true}, {"id": "furious", "lasting": false}],
     });
     let characters = "/v1/shattered-wilds/characters";
     fray.post(characters, json!({"id": "cook", "name": "Cook", "sheet": {"house_rules": rules}}))

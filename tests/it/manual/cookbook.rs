@@ -131,7 +131,9 @@ async fn resistances_halve_double_stop_and_lessen_damage() {
     for fight in kitchens(&fray, "A resistance").await {
         for (kind, loss) in [("fire", 2), ("cold", 10), ("poison", 0), ("physical", 4), ("acid", 5)]
         {
-            fight.order(json!({"type": "apply", "targets": ["cook"], "effects": [{"type": "damage", "formula": 5, "kind": kind}]})).await;
+            fight
+                .order(json!({"type": "apply", "targets": ["cook"], "effects": [{"type": "damage", "formula": 5, "kind": kind}]}))
+                .await;
             assert_eq!(fight.losses().await[0], loss, "{kind}");
             fight.gm.post("/undo", json!({})).await.ok();
         }
@@ -257,7 +259,12 @@ async fn an_improvised_action_gets_the_gms_effects() {
     let [improvise, ruling] = recipes("Improvising", "shattered-wilds").try_into().unwrap();
     let one = |id: &str, side: &str, initiative: i32| json!({"id": id, "name": id, "side": side, "initiative": initiative, "sheet": {}});
     let fray = Fray::start().await;
-    let table = fray.create("shattered-wilds", json!({"name": "Rope", "combatants": [one("kira", "heroes", 20), one("ogre", "foes", 5)]})).await;
+    let table = fray
+        .create(
+            "shattered-wilds",
+            json!({"name": "Rope", "combatants": [one("kira", "heroes", 20), one("ogre", "foes", 5)]}),
+        )
+        .await;
     table.submit(improvise).await.ok();
     table.submit(ruling).await.ok();
     assert!(has(&table.view().await["combatants"][1], "prone"));

@@ -68,11 +68,11 @@ pub fn invent(catalog: &Value, luck: &mut Luck, prefix: &str) -> Value {
         actions: actions.clone(),
     };
     json!({
-     "pools": pools.iter().map(|id| inventor.pool(id)).collect::<Vec<_>>(),
-     "conditions": conditions.iter().map(|id| inventor.condition(id)).collect::<Vec<_>>(),
-     "actions": actions.iter().map(|id| inventor.action(id)).collect::<Vec<_>>(),
-     "passives": own("knack", 3).iter().map(|id| inventor.latent_passive(id)).collect::<Vec<_>>(),
-     "resistances": inventor.maybe(Inventor::resistances),
+        "pools": pools.iter().map(|id| inventor.pool(id)).collect::<Vec<_>>(),
+        "conditions": conditions.iter().map(|id| inventor.condition(id)).collect::<Vec<_>>(),
+        "actions": actions.iter().map(|id| inventor.action(id)).collect::<Vec<_>>(),
+        "passives": own("knack", 3).iter().map(|id| inventor.latent_passive(id)).collect::<Vec<_>>(),
+        "resistances": inventor.maybe(Inventor::resistances),
     })
 }
 
@@ -149,13 +149,13 @@ impl Inventor<'_> {
 
     fn condition(&mut self, id: &str) -> Value {
         json!({
-         "id": id,
-         "modifiers": self.maybe(|this| json!([this.modifier()])),
-         "forbids": self.maybe(|this| json!([this.name("actions"), this.name("actions")])),
-         "each_turn": self.maybe(|this| this.effects(Setting::default())),
+            "id": id,
+            "modifiers": self.maybe(|this| json!([this.modifier()])),
+            "forbids": self.maybe(|this| json!([this.name("actions"), this.name("actions")])),
+            "each_turn": self.maybe(|this| this.effects(Setting::default())),
         "locks": self.maybe(|this| json!([this.name("pools")])),
-         "passives": self.maybe(|this| json!([this.passive(id)])),
-         "resistances": self.maybe(Self::resistances),
+            "passives": self.maybe(|this| json!([this.passive(id)])),
+            "resistances": self.maybe(Self::resistances),
         })
     }
 
@@ -260,9 +260,9 @@ impl Inventor<'_> {
             "move" if setting.has_target => json!({}),
             "terrain" => json!({"terrain": self.stock("terrains")}),
             "zone" if setting.depth < 2 => json!({
-             "id": self.one_of(&["mire", "fumes"]),
-             text(&self.one_of(&["on_enter", "on_turn_end"])): self.effects(Setting { has_pending_damage: false, ..inner }),
-             "hidden": self.luck.one_in(2), "once": self.luck.one_in(2), "until": self.maybe(Self::until),
+                "id": self.one_of(&["mire", "fumes"]),
+                text(&self.one_of(&["on_enter", "on_turn_end"])): self.effects(Setting { has_pending_damage: false, ..inner }),
+                "hidden": self.luck.one_in(2), "once": self.luck.one_in(2), "until": self.maybe(Self::until),
             }),
             _ => return self.effect(setting),
         };
@@ -312,15 +312,15 @@ impl Inventor<'_> {
         };
         let forced = !trigger.is_null() && self.luck.one_in(2);
         json!({
-         "id": id,
-         "cost": self.maybe(|this| json!({text(&this.name("pools")): 1})),
-         "times": (!forced && self.luck.one_in(4)).then_some(2),
-         "traits": self.maybe(|this| json!([this.stock("traits")])),
-         "trigger": trigger, "forced": forced, "target": target,
-         "max_targets": (aim == 2).then_some(3),
-         "area": (aim == 3).then(|| json!({"shape": self.one_of(&["burst", "cone", "line"]), "size": self.luck.pick(&[1, 2, 20])})),
-         "check": self.maybe(|this| this.check(aim > 0)),
-         "effects": {text(&self.one_of(&["always", "success"])): self.effects(setting)},
+            "id": id,
+            "cost": self.maybe(|this| json!({text(&this.name("pools")): 1})),
+            "times": (!forced && self.luck.one_in(4)).then_some(2),
+            "traits": self.maybe(|this| json!([this.stock("traits")])),
+            "trigger": trigger, "forced": forced, "target": target,
+            "max_targets": (aim == 2).then_some(3),
+            "area": (aim == 3).then(|| json!({"shape": self.one_of(&["burst", "cone", "line"]), "size": self.luck.pick(&[1, 2, 20])})),
+            "check": self.maybe(|this| this.check(aim > 0)),
+            "effects": {text(&self.one_of(&["always", "success"])): self.effects(setting)},
         })
     }
 }

@@ -162,7 +162,10 @@ impl Room {
                 request = request.json(&json!({"kind": "long"}));
             } else if template.ends_with("/characters/{id}") && !matches!(method, "GET" | "DELETE")
             {
-                request = request.bytes(json!({"name": "Someone", "sheet": example(template.split('/').nth(2).unwrap())["combatants"][0]["sheet"]}).to_string());
+                request = request.bytes(
+                    json!({"name": "Someone", "sheet": example(template.split('/').nth(2).unwrap())["combatants"][0]["sheet"]})
+                        .to_string(),
+                );
             } else if !matches!(method, "GET" | "DELETE") && !path.ends_with("/save") {
                 // A body that the route refuses shows as well as any that the caller was let in.
                 request = request.bytes("[");

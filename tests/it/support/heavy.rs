@@ -10,7 +10,7 @@ pub fn crowd(size: usize, house_rules: Value) -> Value {
         let (id, side) =
             if index + 1 < size { (format!("c{index}"), "heroes") } else { ("foe".into(), "foes") };
         json!({"id": id, "name": id, "side": side, "initiative": 1000 - index,
-       "sheet": {"level": 3, "points": {"body": 2}, "equipment": [{"id": "mace"}]}})
+            "sheet": {"level": 3, "points": {"body": 2}, "equipment": [{"id": "mace"}]}})
     };
     let settings = json!({"chain_limit": 1000, "house_rules": house_rules});
     json!({"name": "A crowd", "seed": 1, "settings": settings, "combatants": (0..size).map(one).collect::<Vec<_>>()})

@@ -23,9 +23,9 @@ const CAST: [Part; 5] = [
 pub fn setup(ruleset: &str, house_rules: Value) -> Value {
     let sky = |guard: &str| {
         json!({
-         "dice": {"attack": "d6", "brace": "d6", "compel": "d6", "maneuver": "d6"},
-         "attributes": {"agility": 1, "strength": 1, "will": 1, "intellect": 1},
-         guard: 3, "stamina": 3, "spirit": 3, "awareness": 3, "life": FULL, "arms": [{"id": "club"}],
+            "dice": {"attack": "d6", "brace": "d6", "compel": "d6", "maneuver": "d6"},
+            "attributes": {"agility": 1, "strength": 1, "will": 1, "intellect": 1},
+            guard: 3, "stamina": 3, "spirit": 3, "awareness": 3, "life": FULL, "arms": [{"id": "club"}],
         })
     };
     let combatant = |(place, (id, side, (q, r), span)): (usize, Part)| {

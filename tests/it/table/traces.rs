@@ -41,49 +41,66 @@ async fn hiding_does_not_count_hidden_watchers() {
 #[tokio::test]
 async fn the_opening_roll_tells_nothing_of_the_most_aware_foe() {
     in_games(&BY_SIDES, async |game| {
-let opening = async |patch: Value| {
-let mut setup = json!({"cast": {"ana": {"initiative": null}, "bo": {"initiative": null}}});
-json_patch::merge(&mut setup, &patch);
-let entries = game.fight_with(setup).await.player(&["ana"]).await.entries().await;
-let rolls = entries.iter().flat_map(|entry| events(entry, "rolled").into_iter().chain(events(entry, "resolved")));
-json!(rolls.collect::<Vec<_>>()) };
-let keen = json!({"hidden": true, "sheet": {"awareness": 9}});
-let without = opening(json!({"cast": {"orc": null}})).await;
-assert_ne!(without, json!([]));
-assert_eq!(opening(json!({"cast": {"orc": keen}})).await, without);
-let veiled = json!({"settings": {"foe_numbers": "hidden"}, "cast": {"orc": {"sheet": {"awareness": 9}}}});
-assert_silent_on("orc", &opening(veiled).await); }).await;
+        let opening = async |patch: Value| {
+            let mut setup = json!({"cast": {"ana": {"initiative": null}, "bo": {"initiative": null}}});
+            json_patch::merge(&mut setup, &patch);
+            let entries = game.fight_with(setup).await.player(&["ana"]).await.entries().await;
+            let rolls = entries
+                .iter()
+                .flat_map(|entry| events(entry, "rolled").into_iter().chain(events(entry, "resolved")));
+            json!(rolls.collect::<Vec<_>>())
+        };
+        let keen = json!({"hidden": true, "sheet": {"awareness": 9}});
+        let without = opening(json!({"cast": {"orc": null}})).await;
+        assert_ne!(without, json!([]));
+        assert_eq!(opening(json!({"cast": {"orc": keen}})).await, without);
+        let veiled =
+            json!({"settings": {"foe_numbers": "hidden"}, "cast": {"orc": {"sheet": {"awareness": 9}}}});
+        assert_silent_on("orc", &opening(veiled).await);
+    })
+    .await;
 }
 
 #[tokio::test]
 async fn the_id_made_for_a_hidden_newcomer_says_nothing_of_its_name() {
     in_every_game(async |game| {
-let fight = game.fight().await;
-let wight = json!({"name": "Wight", "side": "foes", "hidden": true, "initiative": 1, "sheet": game.sheet("foes")});
-let id = fight.join(wight).await.ok()["changed"][0]["id"].take();
-fight.edit(text(&id), json!({"name": "Old beggar"})).await.ok();
-// The GM may still call it what its name would have made its id. A player may not.
-fight.set("wight", json!({"hidden": false})).await.ok();
-let player = fight.player(&["ana"]).await;
-let [to_alias, to_nobody] = [player.attack("ana", "wight").await, player.attack("ana", "ghost").await];
-assert_eq!(to_alias.text.replace("wight", "ghost"), to_nobody.text);
-assert_eq!(who(&player.view().await, text(&id))["name"], "Old beggar");
-assert_silent_on("wight", &everything_read_by(&player).await); }).await;
+        let fight = game.fight().await;
+        let wight =
+            json!({"name": "Wight", "side": "foes", "hidden": true, "initiative": 1, "sheet": game.sheet("foes")});
+        let id = fight.join(wight).await.ok()["changed"][0]["id"].take();
+        fight.edit(text(&id), json!({"name": "Old beggar"})).await.ok();
+        // The GM may still call it what its name would have made its id. A player may not.
+        fight.set("wight", json!({"hidden": false})).await.ok();
+        let player = fight.player(&["ana"]).await;
+        let [to_alias, to_nobody] = [player.attack("ana", "wight").await, player.attack("ana", "ghost").await];
+        assert_eq!(to_alias.text.replace("wight", "ghost"), to_nobody.text);
+        assert_eq!(who(&player.view().await, text(&id))["name"], "Old beggar");
+        assert_silent_on("wight", &everything_read_by(&player).await);
+    })
+    .await;
 }
 
 #[tokio::test]
 async fn what_the_gm_changed_before_the_start_is_in_nothing_that_a_player_reads() {
     in_every_game(async |game| {
-let imp = game.recruit("imp", "foes", 5);
-let fight = game.fight_with(json!({"name": "Treason", "start": false, "cast": {"gob": {"name": "Wight"}, "imp": imp}})).await;
-fight.edit("orc", json!({"hidden": true})).await.ok();
-fight.edit("gob", json!({"name": "Old beggar"})).await.ok();
-fight.remove("imp").await.ok();
-fight.patch("", json!({"name": "A quiet supper"})).await.ok();
-fight.order("start").await.ok();
-let read = everything_read_by(&fight.player(&["ana"]).await).await;
-for secret in ["orc", "wight", "imp", "treason"] { assert_silent_on(secret, &read); }
-assert!(read.to_string().contains("Old beggar")); }).await;
+        let imp = game.recruit("imp", "foes", 5);
+        let fight = game
+            .fight_with(
+                json!({"name": "Treason", "start": false, "cast": {"gob": {"name": "Wight"}, "imp": imp}}),
+            )
+            .await;
+        fight.edit("orc", json!({"hidden": true})).await.ok();
+        fight.edit("gob", json!({"name": "Old beggar"})).await.ok();
+        fight.remove("imp").await.ok();
+        fight.patch("", json!({"name": "A quiet supper"})).await.ok();
+        fight.order("start").await.ok();
+        let read = everything_read_by(&fight.player(&["ana"]).await).await;
+        for secret in ["orc", "wight", "imp", "treason"] {
+            assert_silent_on(secret, &read);
+        }
+        assert!(read.to_string().contains("Old beggar"));
+    })
+    .await;
 }
 
 #[tokio::test]

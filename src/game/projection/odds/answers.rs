@@ -13,7 +13,7 @@ use crate::{
         visibility::Caller,
     },
     game::projection::Projection,
-    wire::{Assumption, Basis, DefenseOdds, Interrupt},
+    wire::{Assume, Assumption, Basis, DefenseOdds, Interrupt},
 };
 
 const MOST_DEFENSES: usize = 12;
@@ -27,9 +27,15 @@ impl<R: Ruleset> Projection<'_, R> {
             || self.sight.knows_numbers(actor) && R::CATALOG.evident_answers.contains(&&**answer)
     }
 
-    /// Whether figures may take this answer as likely. The actor's own answers are its to choose.
-    pub(super) fn may_assume(&self, subject: &Subject, actor: &Id, answer: &Name) -> bool {
-        !subject.is_actor(actor) && self.is_evident(actor, answer)
+    /// Which answers figures may take as likely, if any. The actor's own answers are its to choose.
+    pub(super) fn likely_answers(
+        &self,
+        subject: &Subject,
+        assume: Assume,
+    ) -> Option<impl Fn(&Id, &Name) -> bool> {
+        (assume == Assume::Likely).then_some(|actor: &Id, answer: &Name| {
+            !subject.is_actor(actor) && self.is_evident(actor, answer)
+        })
     }
 
     fn evident<'l>(&self, prompt: &'l SeenPrompt<R>) -> impl Iterator<Item = &'l LegalAction<R>> {
@@ -63,7 +69,7 @@ impl<R: Ruleset> Projection<'_, R> {
         let subject = Subject::of(&self.version.fight, accepted)?;
         let fight = &self.version.fight.as_known_to(&self.sight)?;
         let caller = Caller { effort: self.meter.for_command(), ..self.caller };
-        let forecast = Forecast { fight, submission, caller, stance: None, likely: None };
+        let forecast = Forecast::new(fight, submission, caller);
         let trial = || {
             Some((
                 Basis::Sampled,

@@ -1,16 +1,16 @@
 //! The odds of every option, within one small budget.
 
-use super::{expected, subject::Subject};
+use super::{certain, expected, subject::Subject};
 use crate::{
     engine::{
         model::{Action, Fight},
         odds::Forecast,
-        primitives::{Effort, Id, Name, Slot},
+        primitives::{Effort, Slot},
         ruleset::Ruleset,
         visibility::Caller,
     },
     game::projection::Projection,
-    wire::{ActionOption, Assume, Basis, Odds, OptionOdds, Submission},
+    wire::{ActionOption, Assume, Basis, OptionOdds, Submission},
 };
 
 /// A whole list may take one part in so many of what a preview may.
@@ -64,13 +64,11 @@ impl<R: Ruleset> Projection<'_, R> {
             &self.version.read_submission(submission, caller).or(Err(Basis::TooComplex))?;
         let accepted = self.version.fight.judge(submission, caller).or(Err(Basis::TooComplex))?;
         let Some(subject) = Subject::of(&self.version.fight, &accepted) else {
-            let odds = vec![Odds { outcome: "done".into(), probability: 1.0 }];
-            return Ok(OptionOdds { basis: Basis::Exact, odds, expected: Vec::new() });
+            return Ok(OptionOdds { basis: Basis::Exact, odds: certain(), expected: Vec::new() });
         };
 
-        let allows = |actor: &Id, answer: &Name| self.may_assume(&subject, actor, answer);
-        let likely = (assume == Assume::Likely).then_some(&allows as _);
-        let forecast = Forecast { fight, submission, caller, stance: None, likely };
+        let likely = self.likely_answers(&subject, assume);
+        let forecast = Forecast::new(fight, submission, caller).assuming(likely.as_ref());
         let (basis, ledger) =
             self.knowable(&subject, || Some((Basis::Exact, forecast.exact(effort)?)))?;
         let odds = subject.odds(subject.main_check(&ledger), &ledger);

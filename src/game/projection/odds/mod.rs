@@ -10,7 +10,7 @@ use crate::{
     engine::{
         judge::{Accepted, Submission},
         odds::{Forecast, Ledger, SeenRoll},
-        primitives::{Effort, Id, Name},
+        primitives::{Effort, Id},
         ruleset::Ruleset,
     },
     wire::{Assume, Basis, Expectation, ExpectedRoll, Odds, Preview},
@@ -56,15 +56,13 @@ impl<R: Ruleset> Projection<'_, R> {
     ) -> Preview {
         let without = |basis| Preview { basis: Some(basis), ..Preview::default() };
         let Some(subject) = Subject::of(&self.version.fight, accepted) else {
-            let odds = vec![Odds { outcome: "done".into(), probability: 1.0 }];
-            return Preview { odds, ..without(Basis::Exact) };
+            return Preview { odds: certain(), ..without(Basis::Exact) };
         };
         let Some(fight) = &self.version.fight.as_known_to(&self.sight) else {
             return without(Basis::Secret);
         };
-        let allows = |actor: &Id, answer: &Name| self.may_assume(&subject, actor, answer);
-        let likely = (assume == Assume::Likely).then_some(&allows as _);
-        let forecast = Forecast { fight, submission, caller: self.caller, stance: None, likely };
+        let likely = self.likely_answers(&subject, assume);
+        let forecast = Forecast::new(fight, submission, self.caller).assuming(likely.as_ref());
         let budget = Budget::new(self.caller.effort);
         let (basis, ledger) = match self.knowable(&subject, || budget.run(&forecast)) {
             Ok(figures) => figures,
@@ -112,6 +110,11 @@ impl<R: Ruleset> Projection<'_, R> {
         let own = own.map(|seen| ExpectedRoll { difficulty: Vec::new(), ..roll(seen) });
         Preview { basis: Some(Basis::Secret), rolls: Vec::from_iter(own), ..Preview::default() }
     }
+}
+
+/// The odds of a submission that rolls nothing.
+fn certain() -> Vec<Odds> {
+    vec![Odds { outcome: "done".into(), probability: 1.0 }]
 }
 
 /// Twelve significant digits, which hides the noise of adding many branches.

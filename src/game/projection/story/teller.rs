@@ -7,7 +7,10 @@ use crate::{
         primitives::{Id, Name},
         ruleset::Ruleset,
     },
-    game::projection::Projection,
+    game::projection::{
+        Projection,
+        sentences::{CORRECTION, order_clause},
+    },
 };
 
 /// The most sentences in a line.
@@ -120,13 +123,7 @@ impl<'p, R: Ruleset> Teller<'p, R> {
                 self.add(&combatant, Conditions::<R>::lost(&condition))
             }
             Ruling { topic, choice: None, .. } => {
-                let lead = match &*topic {
-                    "set" => CORRECTION,
-                    "apply" => "The GM rules",
-                    "skip_turn" => "The GM skips a turn",
-                    "reorder" => "The GM changes the order of turns",
-                    _ => return,
-                };
+                let Some(lead) = order_clause(&topic) else { return };
                 self.start_line(Beat { lead: Lead::Order(lead), consequences: Vec::new() });
             }
             Ruling { ref topic, .. } if !is_bookkeeping(topic) => self.add_aside(&event),
@@ -259,5 +256,3 @@ impl<'p, R: Ruleset> Teller<'p, R> {
         self.lines.extend(sentences.chunks(LINE_BEATS).map(|line| line.join(" ")));
     }
 }
-
-const CORRECTION: &str = "The GM makes a change";

@@ -227,7 +227,12 @@ impl Act {
             }
             route.last_free = steps_over.then(|| route.last_free.unwrap_or(from));
             (route.at, route.entered, route.provoked) = (Some(to), route.entered + 1, false);
-            let near = |trigger: &PreparedTrigger, holder: &Combatant| matches!(trigger, PreparedTrigger::Approach { within, .. } if holder.position.is_some_and(|hex| hex.distance(to) <= (*within).into()));
+            let near = |trigger: &PreparedTrigger, holder: &Combatant| match trigger {
+                PreparedTrigger::Approach { within, .. } => {
+                    holder.position.is_some_and(|hex| hex.distance(to) <= (*within).into())
+                }
+                _ => false,
+            };
             let holders = watchers(state, mover, near);
             if !holders.is_empty() {
                 return Pause::Window(Opening::Prepared, holders);

@@ -159,7 +159,7 @@ impl Fuzzer {
             "VitalityPoint": 2, "conditions": "Prone:0,Distracted:1", "consequences": "Exhaustion:2",
             "equipment": [
                 {"name": "Bow", "slot": "Two-Handed", "isEquipped": true, "traits": ["Two-Handed"],
-                 "modes": [{"__type": "weapon", "type": "Ranged", "bonus": {"value": 4}, "range": 9}]},
+                    "modes": [{"__type": "weapon", "type": "Ranged", "bonus": {"value": 4}, "range": 9}]},
                 {"itemType": "armor", "name": "Mail", "type": "Medium Armor", "bonus": 3, "dexPenalty": -1},
             ],
         });
