@@ -34,6 +34,30 @@ async fn a_cascade_of_rules_stops_at_a_logged_limit_and_play_goes_on() {
 }
 
 #[tokio::test]
+async fn each_hex_that_an_effect_changes_is_charged() {
+    let fray = frugal_server().await;
+    let gm = fray
+        .create(
+            heavy::GAME,
+            json!({"name": "A plain", "map": {}, "combatants": [
+                {"name": "Ana", "side": "heroes", "sheet": {}, "position": {"q": 0, "r": 0}},
+                {"name": "Orc", "side": "foes", "sheet": {}, "position": {"q": 1, "r": 0}},
+            ]}),
+        )
+        .await;
+    // The burst has 1,261 hexes. At 300 each, the first effect passes a third of the limit.
+    let effects =
+        ["difficult", "water"].map(|terrain| json!({"type": "terrain", "terrain": terrain}));
+    let area = json!({"shape": "burst", "size": 20});
+    let order = json!({"type": "apply", "at": {"q": 0, "r": 0}, "area": area, "effects": effects});
+    let entry = gm.submit(json!({"action": order})).await.ok();
+    assert_eq!(
+        column(items(&entry["events"]), "type"),
+        ["ruling", "configured", "effort_limit_reached"]
+    );
+}
+
+#[tokio::test]
 async fn prompts_too_wide_to_list_are_abridged_and_can_still_be_answered() {
     let fray = Fray::with(&["--max-effort=6000000"]).await;
     let gm = fray.create(heavy::GAME, heavy::wide_prompts(20, 20)).await;
