@@ -118,7 +118,7 @@ impl<R: Ruleset> Table<R> {
             .map_or(Ok(()), check_id)
             .map_err(|refusal| refusal.at("/id"))?;
         let combatant = Arc::new(self.build_combatant(&character, limits)?);
-        let mut alone = State { roster: vec![combatant.clone()], ..self.state.clone() };
+        let mut alone = State { roster: vec![combatant.clone()].into(), ..self.state.clone() };
         alone.refresh_rules();
         alone.validate_stated_combatant(&combatant, None, &Vocabulary::of(&alone))?;
         character.derived = None;

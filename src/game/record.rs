@@ -9,7 +9,7 @@ use super::clocks::{Clocks, Millis};
 use crate::{
     engine::{
         model::{Combatant, Config, Event, Pending, Progress, State, Zone},
-        primitives::{Code, Id, Part},
+        primitives::{Code, Id, Part, to_json},
         rules::CustomCondition,
         ruleset::Ruleset,
     },
@@ -106,12 +106,9 @@ impl<'a, R: Ruleset> RecordOut<'a, R> {
     }
 
     pub fn bytes(&self) -> Result<Vec<u8>, Problem> {
-        let mut bytes = Vec::with_capacity(2048);
-        let written = serde_json::to_writer(&mut bytes, self);
-        written.map_err(|error| {
+        to_json(self).map_err(|error| {
             Problem::new(Code::INTERNAL, format!("The entry cannot be written: {error}."))
-        })?;
-        Ok(bytes)
+        })
     }
 }
 
@@ -132,17 +129,17 @@ impl<R: Ruleset> RecordIn<R> {
             Arc::new(definitions.into_iter().map(|Part(definition)| definition).collect());
         let mut state = State {
             config: config.0,
-            roster: Vec::new(),
+            roster: Arc::default(),
             used_ids: used_ids.into(),
             definitions,
-            progress: progress.0,
+            progress: progress.0.into(),
             zones: zones.into_iter().map(|Part(zone)| zone).collect(),
             game: game.0,
             rule_index: Default::default(),
         };
         for Part(mut combatant) in roster {
             state.share_sheet(&mut combatant);
-            state.roster.push(combatant);
+            state.roster_mut().push(combatant);
         }
         state.refresh_rules();
         state

@@ -100,10 +100,10 @@ impl Reader {
         if size <= SMALL {
             return Ok(spec::parse(&bytes, depth, values)?);
         }
-        let room = referee.room_to_parse(&self.shares, size).await?;
-        let (value, room) = referee
-            .work(&self.shares, size, move |_| Ok((spec::parse(&bytes, depth, values)?, room)))
-            .await?;
+        // Boxed, or every request would carry these futures.
+        let room = Box::pin(referee.room_to_parse(&self.shares, size)).await?;
+        let parse = move |_: &_| Ok((spec::parse(&bytes, depth, values)?, room));
+        let (value, room) = Box::pin(referee.work(&self.shares, size, parse)).await?;
         ROOM.try_with(|held| drop(held.replace(Some((room, size))))).map_err(failure)?;
         Ok(value)
     }

@@ -44,17 +44,16 @@ type App = State<Arc<Referee>>;
 pub(crate) fn router(referee: Arc<Referee>, cors: Option<CorsLayer>) -> Router {
     let is_worth_compressing =
         SizeAbove::new(COMPRESSED_BYTES).and(NotForContentType::SSE).and(NotForContentType::IMAGES);
+    let compression = CompressionLayer::new()
+        .quality(CompressionLevel::Fastest)
+        .compress_when(is_worth_compressing);
     let router = Router::from(routes::all())
         .merge(docs::assets())
         .merge(page::routes())
         .fallback(wrong_path::refuse)
         .method_not_allowed_fallback(wrong_method::refuse)
-        .layer(
-            CompressionLayer::new()
-                .quality(CompressionLevel::Fastest)
-                .compress_when(is_worth_compressing),
-        )
-        .layer(middleware::from_fn_with_state(referee.clone(), observe::observe))
+        // In one call, since each wraps every route in a box of its own.
+        .layer((middleware::from_fn_with_state(referee.clone(), observe::observe), compression))
         .with_state(referee);
     cors.into_iter().fold(router, Router::layer)
 }

@@ -31,7 +31,7 @@ pub(super) async fn observe(State(referee): App, request: Request, next: Next) -
     let route = request.extensions().get::<MatchedPath>().cloned();
     let route = route.as_ref().map_or("unknown", MatchedPath::as_str);
     let prefix = Prefix::of(request.headers());
-    let span = tracing::error_span!("request", id = id.to_str().unwrap_or_default());
+    let span = tracing::error_span!("request", id = %id.to_str().unwrap_or_default());
 
     let answer = AssertUnwindSafe(body::keeping_room(next.run(request))).catch_unwind();
     let answer = answer.instrument(span.clone()).await;

@@ -8,7 +8,7 @@ use super::{
     campaigns::no_campaign,
     credentials::{beyond_a_seat, expired, forbidden, unknown},
     now,
-    seats::{RateLimiter, TokenHolder},
+    seats::{RateLimiter, TokenHolder, TokenHolders},
 };
 use crate::{
     engine::{
@@ -102,7 +102,7 @@ impl Referee {
     fn charge(&self, call: &EncounterCall) -> Result<Option<Arc<CachedEncounter>>> {
         self.charge_member(call.credential)?;
         let Some(cached) = self.in_memory(call) else { return Ok(None) };
-        if let Some(seat) = call.credential.seat(&cached.tip()) {
+        if let Some(seat) = call.credential.seat(&cached.seats()) {
             seat.limiter.charge(&self.settings)?;
         }
         Ok(Some(cached))
@@ -148,9 +148,9 @@ impl Referee {
 }
 
 impl Credential {
-    pub(super) fn seat<'a>(&self, tip: &'a Tip) -> Option<&'a TokenHolder> {
+    pub(super) fn seat<'a>(&self, seats: &'a TokenHolders) -> Option<&'a TokenHolder> {
         match self {
-            Self::Token { hash, .. } => tip.seats.by_hash.get(hash),
+            Self::Token { hash, .. } => seats.by_hash.get(hash),
             _ => None,
         }
     }
@@ -158,7 +158,7 @@ impl Credential {
     pub(super) fn limiter<'a>(&self, tip: &'a Tip) -> Option<&'a RateLimiter> {
         match self {
             Self::Member { hash, .. } => tip.campaign.limiter(hash),
-            _ => Some(&self.seat(tip)?.limiter),
+            _ => Some(&self.seat(&tip.seats)?.limiter),
         }
     }
 }
@@ -200,10 +200,12 @@ impl EncounterCall {
                 }
                 Arc::new(member.viewer(ruleset))
             }
-            Credential::Token { .. } => match self.credential.seat(&tip).ok_or_else(unknown)? {
-                seat if seat.token.has_expired(now()) => return Err(expired()),
-                seat => seat.viewer.clone(),
-            },
+            Credential::Token { .. } => {
+                match self.credential.seat(&tip.seats).ok_or_else(unknown)? {
+                    seat if seat.token.has_expired(now()) => return Err(expired()),
+                    seat => seat.viewer.clone(),
+                }
+            }
         };
         if cached.is_deleted() {
             return Err(no_encounter(&self.id));

@@ -104,7 +104,7 @@ impl Cache {
 
     /// Notes how large an encounter is now, and makes room for it.
     pub fn reweigh(&self, cached: &CachedEncounter) {
-        let bytes = cached.tip().encounter.size().memory();
+        let bytes = cached.size().memory();
         // Declared first, so that they are freed after the lock is let go.
         let mut retired = Vec::new();
         let mut index = self.index.lock();

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     engine::primitives::Seed,
-    game::{Encounter, Game, Origin},
+    game::{Encounter, Game, Origin, Size},
     store::{Key, Shelf},
 };
 
@@ -92,6 +92,14 @@ impl CachedEncounter {
         }
     }
 
+    pub fn size(&self) -> Size {
+        self.live.borrow().encounter.size()
+    }
+
+    pub fn seats(&self) -> Arc<TokenHolders> {
+        self.live.borrow().seats.clone()
+    }
+
     pub fn shelf(&self) -> Shelf {
         Shelf { campaign: self.campaign.key, ruleset: self.game.info().id }
     }
@@ -109,11 +117,7 @@ impl CachedEncounter {
     }
 
     pub fn versions_kept(&self) -> usize {
-        if self.is_followed() && self.tip().encounter.size().whole() <= INLINE_BYTES {
-            RECENT
-        } else {
-            1
-        }
+        if self.is_followed() && self.size().whole() <= INLINE_BYTES { RECENT } else { 1 }
     }
 
     pub fn changes(&self) -> watch::Receiver<Live> {

@@ -77,7 +77,7 @@ impl Referee {
             self.verify(encounter, &hash).await?;
             // Whether it has outlived its maker shows only beside the other seats.
             let cached = self.current(encounter).await?.ok_or_else(unknown)?;
-            let seats = cached.tip().seats;
+            let seats = cached.seats();
             let seat = seats.by_hash.get(&hash).filter(|seat| !seat.token.has_expired(now()));
             let Token { id, role, name, .. } = seat.ok_or_else(expired)?.token.clone();
             let (ruleset, encounter) =

@@ -88,7 +88,7 @@ impl Follower {
                 return Ok(access);
             }
             let expiry =
-                self.call.credential.seat(&access.tip).and_then(|seat| seat.token.expiry());
+                self.call.credential.seat(&access.tip.seats).and_then(|seat| seat.token.expiry());
             let wake =
                 expiry.map_or(deadline, |expiry| deadline.min(now + until(expiry).min(patience)));
             drop(access);

@@ -48,7 +48,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
     Settings,
-    engine::primitives::{Code, Limits},
+    engine::primitives::{Code, Limits, to_json},
     game::Millis,
     store::{Key, Store, StoreError},
     webhooks::Sender,
@@ -221,9 +221,7 @@ fn random_id() -> Result<String> {
 }
 
 pub(crate) fn json(value: &impl Serialize) -> Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(2048);
-    serde_json::to_writer(&mut bytes, value).map_err(failure)?;
-    Ok(bytes)
+    to_json(value).map_err(failure)
 }
 
 /// Logs a fault of Fray's own, of which the caller is told only that it happened.

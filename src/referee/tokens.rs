@@ -187,7 +187,7 @@ fn bind_to_caller(
 ) -> Result<(), Refusal> {
     let was_gm = old.is_some_and(|old| old.role == Role::Gm);
     token.made_by.take_if(|_| token.role != Role::Gm);
-    let Some(caller) = call.credential.seat(&access.tip).map(|seat| &seat.token) else {
+    let Some(caller) = call.credential.seat(&access.tip.seats).map(|seat| &seat.token) else {
         // The key or a member may give a token a life of its own.
         token.made_by.take_if(|_| old.is_some_and(|old| old.expires_at != token.expires_at));
         return Ok(());

@@ -256,6 +256,6 @@ pub(super) fn row(encounter: &dyn Encounter, log_bytes: i64, snapshots: bool) ->
         log_bytes: log_bytes + stored as i64,
         record,
         snapshot,
-        standing: serde_json::to_vec(&encounter.standing()).map_err(failure)?,
+        standing: json(&encounter.standing())?,
     })
 }

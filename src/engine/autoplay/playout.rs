@@ -82,7 +82,7 @@ impl<R: Ruleset> Fight<R> {
         config.dice = DiceMode::Server;
         config.settings.table.end_when_side_falls = true;
         config.settings.table.reveal_on_attack = true;
-        for combatant in &mut self.state.roster {
+        for combatant in self.state.roster_mut() {
             Arc::make_mut(&mut Arc::make_mut(combatant).profile).dice = None;
         }
         self

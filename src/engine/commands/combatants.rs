@@ -70,7 +70,7 @@ impl<R: Ruleset> Cx<'_, R> {
                 .map_err(|refusal| refusal.at(pointer(index)))?;
         }
         let ids: Vec<_> = trial.combatants().skip(present).map(|one| one.id.clone()).collect();
-        for combatant in trial.roster.split_off(present) {
+        for combatant in trial.roster_mut().split_off(present) {
             let id = combatant.id.clone();
             self.record(Event::Record(RecordEvent::Joined { combatant }));
             if self.state().progress.status != Status::Setup {

@@ -19,7 +19,7 @@ impl<R: Ruleset> Cx<'_, R> {
             config: ConfigChange::between(&now.config, &then.config),
             roster: then.combatants().map(|combatant| combatant.id.clone()).collect(),
             changed: changed.cloned().collect(),
-            progress: then.progress.clone(),
+            progress: (*then.progress).clone(),
             zones: then.zones.clone(),
             game: then.game.clone(),
         }));

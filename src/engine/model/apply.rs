@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{
     combatant::{Combatant, Pool},
     event::{CoreEvent, Event, RecordEvent},
-    state::{State, Status},
+    state::{Progress, State, Status},
 };
 use crate::engine::{
     primitives::{Boundary, Code, Condition, Id, Refusal, Until, refusal, unknown_combatant},
@@ -57,8 +57,8 @@ impl<R: Ruleset> State<R> {
                         id = &*combatant.id
                     ));
                 }
-                self.roster.push(combatant.clone());
-                self.progress.order.push(combatant.id.clone());
+                self.roster_mut().push(combatant.clone());
+                self.progress_mut().order.push(combatant.id.clone());
                 self.note_sides();
             }
             RecordEvent::Edited { combatant } => {
@@ -67,12 +67,12 @@ impl<R: Ruleset> State<R> {
             }
             RecordEvent::Undone { config, roster, changed, progress, zones, game, .. } => {
                 let find = |id: &Id| {
-                    let found = changed.iter().chain(&self.roster).find(|c| c.id == *id);
+                    let found = changed.iter().chain(&*self.roster).find(|c| c.id == *id);
                     found.cloned().ok_or_else(|| unknown_combatant(id))
                 };
-                self.roster = roster.iter().map(find).collect::<Result<_, _>>()?;
+                self.roster = Arc::new(roster.iter().map(find).collect::<Result<_, _>>()?);
                 self.reconfigure(config)?;
-                self.progress = progress.clone();
+                self.progress = Arc::new(progress.clone());
                 self.zones = zones.clone();
                 self.game = game.clone();
             }
@@ -93,13 +93,14 @@ impl<R: Ruleset> State<R> {
         use CoreEvent::*;
         match event {
             Started {} | Resumed {} => {
-                self.progress.status = Status::Active;
-                self.progress.winner = None;
+                let progress = self.progress_mut();
+                (progress.status, progress.winner) = (Status::Active, None);
                 self.note_sides();
             }
-            Paused {} => self.progress.status = Status::Paused,
+            Paused {} => self.progress_mut().status = Status::Paused,
             Ended { winner } => {
-                (self.progress.status, self.progress.winner) = (Status::Ended, *winner)
+                let progress = self.progress_mut();
+                (progress.status, progress.winner) = (Status::Ended, *winner);
             }
             Left { combatant } => self.remove(combatant)?,
             Hidden { combatant } | Revealed { combatant } => {
@@ -107,22 +108,24 @@ impl<R: Ruleset> State<R> {
                 profile.hidden = matches!(event, Hidden { .. });
             }
             OutSet { combatant, out } => self.get_mut(combatant)?.out = *out,
-            OrderSet { order } => self.progress.order = order.clone(),
+            OrderSet { order } => self.progress_mut().order = order.clone(),
             RoundStarted { round, phase, to_act } => {
-                self.progress.round = *round;
-                self.progress.phase = phase.clone();
-                self.progress.to_act = to_act.iter().cloned().collect();
-                self.progress.deferred.clear();
+                let progress = self.progress_mut();
+                progress.round = *round;
+                progress.phase = phase.clone();
+                progress.to_act = to_act.iter().cloned().collect();
+                progress.deferred.clear();
                 self.count_down(None);
             }
-            TurnGranted { combatant } => drop(self.progress.to_act.insert(combatant.clone())),
+            TurnGranted { combatant } => drop(self.progress_mut().to_act.insert(combatant.clone())),
             TurnStarted { combatant } => {
-                self.progress.current = Some(combatant.clone());
+                self.progress_mut().current = Some(combatant.clone());
                 self.count_down(Some(combatant));
             }
             TurnDeferred { combatant } => {
-                self.progress.current = None;
-                self.progress.deferred.insert(combatant.clone());
+                let progress = self.progress_mut();
+                progress.current = None;
+                progress.deferred.insert(combatant.clone());
                 self.edit_durations(
                     |until, bearer| until.follows(bearer, Some(combatant)),
                     |until| {
@@ -131,9 +134,10 @@ impl<R: Ruleset> State<R> {
                 );
             }
             TurnEnded { combatant } => {
-                self.progress.to_act.remove(combatant);
-                self.progress.deferred.remove(combatant);
-                self.progress.current.take_if(|current| current == combatant);
+                let progress = self.progress_mut();
+                progress.to_act.remove(combatant);
+                progress.deferred.remove(combatant);
+                progress.current.take_if(|current| current == combatant);
             }
             PoolChanged { combatant, pool, value, max, .. } => {
                 let pool = Pool { name: pool.clone(), value: *value, max: *max, unclamped: None };
@@ -177,21 +181,27 @@ impl<R: Ruleset> State<R> {
         Ok(())
     }
 
+    fn progress_mut(&mut self) -> &mut Progress {
+        Arc::make_mut(&mut self.progress)
+    }
+
     fn note_sides(&mut self) {
         if self.progress.status != Status::Setup {
-            self.progress.sides.extend(self.roster.iter().map(|combatant| combatant.side));
+            let sides = self.roster.iter().map(|combatant| combatant.side);
+            Arc::make_mut(&mut self.progress).sides.extend(sides);
         }
     }
 
     /// Conditions that `id` caused lose their source, and its durations pass to their bearers.
     fn remove(&mut self, id: &Id) -> Result<(), Refusal> {
         self.get(id).ok_or_else(|| unknown_combatant(id))?;
-        self.roster.retain(|combatant| combatant.id != *id);
+        self.roster_mut().retain(|combatant| combatant.id != *id);
         self.refresh_rules();
-        self.progress.order.retain(|other| other != id);
-        self.progress.to_act.remove(id);
-        self.progress.deferred.remove(id);
-        self.progress.current.take_if(|current| current == id);
+        let progress = self.progress_mut();
+        progress.order.retain(|other| other != id);
+        progress.to_act.remove(id);
+        progress.deferred.remove(id);
+        progress.current.take_if(|current| current == id);
         self.edit_durations(|until, _| until.of.as_ref() == Some(id), |until| until.of = None);
         for zone in self.zones.iter_mut().filter(|zone| {
             zone.source.as_ref() == Some(id)
@@ -205,7 +215,9 @@ impl<R: Ruleset> State<R> {
                 .for_each(|until| until.at = Boundary::RoundEnd);
         }
         let caused = |condition: &Condition| condition.source.as_ref() == Some(id);
-        for bearer in self.roster.iter_mut().filter(|bearer| bearer.conditions.iter().any(caused)) {
+        for bearer in
+            self.roster_mut().iter_mut().filter(|bearer| bearer.conditions.iter().any(caused))
+        {
             let conditions = &mut Arc::make_mut(bearer).conditions;
             for condition in conditions.extract_if(.., |c| caused(c)).collect::<Vec<_>>() {
                 let orphan = Condition { source: None, ..condition };
@@ -222,7 +234,7 @@ impl<R: Ruleset> State<R> {
 
     /// Touches only the combatants that change, so that the rest stay shared.
     fn edit_durations(&mut self, test: impl Fn(&Until, &Id) -> bool, edit: impl Fn(&mut Until)) {
-        for shared in &mut self.roster {
+        for shared in self.roster_mut() {
             if shared.durations().any(|until| test(until, &shared.id)) {
                 let Combatant { id, conditions, modifiers, summons, .. } = Arc::make_mut(shared);
                 let conditions = conditions.iter_mut().map(|condition| &mut condition.until);

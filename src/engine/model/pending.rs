@@ -233,23 +233,26 @@ impl<R: Ruleset> StackItem<R> {
         }
     }
 
-    pub(in crate::engine) fn prompts(&self, depth: usize) -> Vec<OpenPrompt<'_>> {
+    /// Adds its open prompts to `prompts`.
+    pub(in crate::engine) fn add_prompts<'a>(
+        &'a self,
+        depth: usize,
+        prompts: &mut Vec<OpenPrompt<'a>>,
+    ) {
         let open = |key: &PromptKey, asks| OpenPrompt { key: *key, depth, asks };
         match &self.wait {
-            Wait::Nothing | Wait::Ruled { .. } | Wait::Opening(_) | Wait::Landing(_) => Vec::new(),
-            Wait::Ruling { key, question } => vec![open(key, Asks::Ruling(question))],
-            Wait::Dice(throws) => (throws.iter())
-                .filter_map(|throw| match throw {
-                    Throw::Asked(key, request) => Some(open(key, Asks::Roll(request))),
-                    Throw::Server(_) | Throw::Made(_) => None,
-                })
-                .collect(),
-            Wait::Answers { window, offers, .. } => (offers.iter())
-                .filter_map(|offer| match &offer.reply {
+            Wait::Nothing | Wait::Ruled { .. } | Wait::Opening(_) | Wait::Landing(_) => {}
+            Wait::Ruling { key, question } => prompts.push(open(key, Asks::Ruling(question))),
+            Wait::Dice(throws) => prompts.extend(throws.iter().filter_map(|throw| match throw {
+                Throw::Asked(key, request) => Some(open(key, Asks::Roll(request))),
+                Throw::Server(_) | Throw::Made(_) => None,
+            })),
+            Wait::Answers { window, offers, .. } => {
+                prompts.extend(offers.iter().filter_map(|offer| match &offer.reply {
                     Reply::Awaited(key) => Some(open(key, Asks::Answer(&offer.actor, window))),
                     Reply::Held(_) => None,
-                })
-                .collect(),
+                }))
+            }
         }
     }
 }
@@ -257,8 +260,11 @@ impl<R: Ruleset> StackItem<R> {
 impl<R: Ruleset> Pending<R> {
     /// The open prompts, those that the fight is waiting on first.
     pub fn prompts(&self) -> Vec<OpenPrompt<'_>> {
-        let items = self.stack.iter().enumerate().rev();
-        items.flat_map(|(depth, item)| item.prompts(depth)).collect()
+        let mut prompts = Vec::new();
+        for (depth, item) in self.stack.iter().enumerate().rev() {
+            item.add_prompts(depth, &mut prompts);
+        }
+        prompts
     }
 
     /// The actions that are resolving, outermost first.

@@ -1,5 +1,7 @@
 //! What sorts of rule a fight has at all, so that most steps need not look through any.
 
+use std::sync::Arc;
+
 use super::state::State;
 use crate::engine::{
     primitives::Cached,
@@ -90,9 +92,9 @@ impl<R: Ruleset> State<R> {
     /// Call this whenever the roster, the settings or the rules on a sheet have changed.
     pub fn refresh_rules(&mut self) {
         self.rule_index = Cached::default();
-        for combatant in &mut self.roster {
+        for combatant in Arc::make_mut(&mut self.roster) {
             if let Some(sheet) = R::sheet_under(&combatant.sheet, &self.config.settings.game) {
-                std::sync::Arc::make_mut(combatant).sheet = sheet.into();
+                Arc::make_mut(combatant).sheet = sheet.into();
             }
         }
     }

@@ -38,12 +38,12 @@ pub enum Status {
 pub struct State<R: Ruleset> {
     pub config: Arc<Config<R>>,
     /// In the order of joining.
-    pub roster: Vec<Arc<Combatant<R>>>,
+    pub roster: Arc<Vec<Arc<Combatant<R>>>>,
     pub used_ids: Arc<BTreeSet<Id>>,
     /// The definitions with which custom conditions have been given. The list only grows.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub definitions: Arc<Vec<Arc<CustomCondition>>>,
-    pub progress: Progress,
+    pub progress: Arc<Progress>,
     /// Oldest first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub zones: Vec<Arc<Zone>>,
@@ -80,10 +80,10 @@ impl<R: Ruleset> Default for State<R> {
         let (name, dice, settings) = ("".into(), DiceMode::Server, Default::default());
         Self {
             config: Arc::new(Config { name, dice, settings, map: None, metadata: None }),
-            roster: Vec::new(),
+            roster: Arc::default(),
             used_ids: Arc::default(),
             definitions: Arc::default(),
-            progress: Progress::default(),
+            progress: Arc::default(),
             zones: Vec::new(),
             game: R::Scene::default(),
             rule_index: Cached::default(),
@@ -99,8 +99,12 @@ impl<R: Ruleset> State<R> {
 
     /// For applying an event, and nothing else.
     pub fn get_mut(&mut self, id: &Id) -> Result<&mut Combatant<R>, Refusal> {
-        let found = self.roster.iter_mut().find(|combatant| combatant.id == *id);
+        let found = self.roster_mut().iter_mut().find(|combatant| combatant.id == *id);
         found.map(Arc::make_mut).ok_or_else(|| unknown_combatant(id))
+    }
+
+    pub fn roster_mut(&mut self) -> &mut Vec<Arc<Combatant<R>>> {
+        Arc::make_mut(&mut self.roster)
     }
 
     #[inline]

@@ -235,7 +235,7 @@ impl<R: Ruleset> Junction<R> {
 
 /// Equality, without reading what the two still share.
 fn is_same<R: Ruleset>(one: &State<R>, other: &State<R>) -> bool {
-    let mut pairs = one.roster.iter().zip(&other.roster);
+    let mut pairs = one.roster.iter().zip(&*other.roster);
     pairs.clone().all(|(one, other)| Arc::ptr_eq(one, other) || one.pools == other.pools)
         && pairs.all(|(one, other)| Arc::ptr_eq(one, other) || one == other)
         && one.roster.len() == other.roster.len()

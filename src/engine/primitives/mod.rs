@@ -25,7 +25,7 @@ pub use effort::{Effort, Meter};
 pub use formula::{Formula, Handful, Variable, Whose};
 pub(in crate::engine) use ids::LONGEST_ID;
 pub use ids::{check_id, slug};
-pub use json::{Part, json_length, raw_json};
+pub use json::{Part, json_length, raw_json, to_json};
 pub use limits::Limits;
 pub use metadata::Metadata;
 pub use names::{Id, Label, Name, pointer_token};

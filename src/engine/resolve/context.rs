@@ -43,12 +43,12 @@ impl<'a, R: Ruleset> Cx<'a, R> {
         effort: Effort<'a>,
         by: Agent,
     ) -> Self {
-        let (events, running, prompts_opened, standing_orders_followed, offers_fresh, fault) =
+        let (running, prompts_opened, standing_orders_followed, offers_fresh, fault) =
             Default::default();
         let chain = fight.pending.chain;
         Self {
             fight,
-            events,
+            events: Vec::with_capacity(8),
             seed,
             limits: effort.limits(),
             effort,

@@ -173,7 +173,9 @@ impl<R: Ruleset> Cx<'_, R> {
                 item,
                 StackItem { task: Task::Void, root: item.root, trigger: None, wait: Wait::Nothing },
             );
-            for prompt in item.prompts(depth) {
+            let mut prompts = Vec::new();
+            item.add_prompts(depth, &mut prompts);
+            for prompt in prompts {
                 let (key, actor, how) =
                     (Some(prompt.key), prompt.actor().cloned(), HowClosed::Dropped(cause.into()));
                 self.pending().remember(Closed { key, actor, actions: Vec::new(), how });

@@ -18,7 +18,7 @@ impl<R: Ruleset> State<R> {
             return Cow::Borrowed(self);
         }
         let mut state = self.clone();
-        state.roster.retain(|combatant| shown(combatant));
+        state.roster_mut().retain(|combatant| shown(combatant));
         Cow::Owned(state)
     }
 
@@ -47,13 +47,16 @@ impl<R: Ruleset> Fight<R> {
         }
         let mut known = self.clone();
         let Self { state, pending, .. } = &mut known;
-        for hidden in state.roster.extract_if(.., |combatant| !sight.shows(combatant)) {
+        let progress = Arc::make_mut(&mut state.progress);
+        for hidden in
+            Arc::make_mut(&mut state.roster).extract_if(.., |combatant| !sight.shows(combatant))
+        {
             pending.forget(&hidden.id);
-            state.progress.order.retain(|id| *id != hidden.id);
-            state.progress.to_act.remove(&hidden.id);
-            state.progress.current.take_if(|id| *id == hidden.id);
+            progress.order.retain(|id| *id != hidden.id);
+            progress.to_act.remove(&hidden.id);
+            progress.current.take_if(|id| *id == hidden.id);
         }
-        for other in state.roster.iter_mut().filter(|other| !sight.seat.controls(&other.id)) {
+        for other in state.roster_mut().iter_mut().filter(|other| !sight.seat.controls(&other.id)) {
             let profile = Profile {
                 hidden: other.profile.hidden,
                 has_secret_rules: !sight.is_privy_to(other),

@@ -1,7 +1,7 @@
 //! Appending a batch in one statement.
 
 use futures_util::FutureExt;
-use sqlx::{Connection, PgConnection};
+use sqlx::{Arguments, Connection, PgConnection, postgres::PgArguments};
 
 use crate::store::{Append, Key};
 
@@ -24,8 +24,9 @@ const ENTRIES: &str = concat!(
             $1::bigint[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bytea[], $6::bytea[],
             $7::bytea[], $8::bytea[], $9::bytea[]
         )
-    ) ",
-    insert_entries!()
+        ), added AS (",
+    insert_entries!(),
+    ") SELECT ARRAY (SELECT encounter FROM added)"
 );
 
 const ENTRIES_AND_CHANGES: &str = concat!(
@@ -52,9 +53,12 @@ const ENTRIES_AND_CHANGES: &str = concat!(
             WHERE c.encounter = e.encounter
         )
         WHERE encounter = ANY (ARRAY (SELECT encounter FROM changed WHERE status IS NOT NULL))
-    )
-    SELECT encounter FROM added"
+        )
+    SELECT ARRAY (SELECT encounter FROM added)"
 );
+
+/// About what an entry's columns take, apart from its record.
+const OTHER_BYTES: usize = 512;
 
 /// Commits what it can of the batch, and says for which encounters it did.
 pub(in crate::store) async fn append(
@@ -88,7 +92,10 @@ async fn insert(connection: &mut PgConnection, batch: &[Append]) -> sqlx::Result
     }
 
     let only_entries = batch.iter().all(|append| append.due.is_none() && append.status.is_none());
-    let mut query = sqlx::query_scalar(if only_entries { ENTRIES } else { ENTRIES_AND_CHANGES })
+    let mut arguments = PgArguments::default();
+    arguments.reserve(13, batch.iter().map(|append| append.row.record.len() + OTHER_BYTES).sum());
+    let sql = if only_entries { ENTRIES } else { ENTRIES_AND_CHANGES };
+    let mut query = sqlx::query_scalar_with(sql, arguments)
         .bind(column(batch, |append| append.key))
         .bind(column(batch, |append| append.revisions))
         .bind(column(batch, |append| append.row.version))
@@ -105,5 +112,6 @@ async fn insert(connection: &mut PgConnection, batch: &[Append]) -> sqlx::Result
             .bind(column(batch, |append| append.status))
             .bind(column(batch, Append::unsaved));
     }
-    query.fetch_all(connection).await
+    // Reading to the end waits for the commit.
+    Ok(query.fetch_all(connection).await?.pop().unwrap_or_default())
 }
