@@ -1,4 +1,4 @@
-//! One submission runs code from about a thousand ordinary pages, and finding those is a tenth of its time.
+//! One submission runs code from about a thousand ordinary pages, which the processor is slow to look up.
 
 const PAGE: usize = 4096;
 
