@@ -160,6 +160,7 @@ test("an area shows whom it would catch, several targets are ticked, and an opti
   await page.keyboard.press("Escape");
 
   await press(page, /^Volley/);
+  await expect(page.getByRole("checkbox", { name: "Marga" })).toBeChecked();
   for (const box of await page.getByRole("checkbox").all()) await box.uncheck();
   for (const name of ["Tolliver", "Hesper"]) await page.getByRole("checkbox", { name }).check();
   expect(await confirm(/^Confirm/)).toEqual(["kira", "volley", "tolliver", "hesper"]);
